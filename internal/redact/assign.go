@@ -1,0 +1,162 @@
+package redact
+
+import "strings"
+
+// A confidence is how surely a name says that its value is a secret.
+type confidence int
+
+const (
+	unrelated confidence = iota
+	possible             // only a long, random value is a secret
+	likely               // so is a shorter one that mixes letters and digits
+	sure                 // any literal value is
+)
+
+// A namer judges a name by what comes before its keyword: "DB_" in DB_PASS.
+type namer func(qualifier string) confidence
+
+func certain(string) confidence { return sure }
+
+func doubtful(string) confidence { return possible }
+
+// ifQualified is for words that mean other things too: a lexer's token, a compiler's pass, $PWD.
+func ifQualified(qualifier string) confidence {
+	if endsInAny(qualifier, "api", "access", "auth", "refresh", "bearer", "bot", "secret", "private", "session",
+		"github", "gh", "gitlab", "slack", "npm", "hf", "vault", "db", "mysql", "pg", "redis", "smtp", "mail", "admin", "ssh") {
+		return sure
+	}
+	return likely
+}
+
+// keyName leaves out the keys of maps, caches and lists, and public keys.
+func keyName(qualifier string) confidence {
+	switch {
+	case endsInAny(qualifier, "api", "secret", "access", "auth", "account", "subscription"):
+		return sure
+	case endsInAny(qualifier, "private", "signing", "encryption", "master", "license", "client"):
+		return likely
+	case strings.HasSuffix(qualifier, "_") && classesIn(qualifier)&lower == 0 && !endsInAny(qualifier, "public", "cache"):
+		return possible
+	}
+	return unrelated
+}
+
+func endsInAny(qualifier string, words ...string) bool {
+	qualifier = qualifier[:(underscore|dash|dot|blank).back(qualifier, len(qualifier), 0)]
+	for _, w := range words {
+		if hasSuffixFold(qualifier, w) {
+			return true
+		}
+	}
+	return false
+}
+
+// An assignment is a name, a separator and the place where a value starts.
+type assignment struct {
+	text  string
+	name  span
+	form  form
+	value int
+}
+
+type form int
+
+const (
+	tight  form = iota // name=value: shell, env files, queries, keyword arguments
+	spaced             // name = value: source code, INI
+	colon              // name: value: YAML, JSON, struct literals, prose
+	flag               // --name value
+)
+
+// assigned finds the value given to a name that ends in the rule's keyword.
+func assigned(judge namer) finder {
+	return func(text string, keyword span) span {
+		a := assignment{text: text, name: span{keyword.start, nameEnd(text, keyword.end)}}
+		if identifier.at(text, a.name.end) {
+			return span{}
+		}
+		a.name.start = base64URL.back(text, keyword.start, keyword.start-window/2)
+		if a.name.start < keyword.start && escapedSpace(text, a.name.start-1) {
+			a.name.start++
+		}
+		if !a.parseSeparator() {
+			return span{}
+		}
+		qualifier := text[a.name.start:keyword.start]
+		if qualifier == "" && byteAt(text, keyword.start-1) == ' ' { // "API key: ..."
+			qualifier = text[letter.back(text, keyword.start-1, keyword.start-window/2):keyword.start]
+		}
+		level := judge(qualifier)
+		if level == unrelated {
+			return span{}
+		}
+		if n := quoteAt(text, a.value); n > 0 {
+			return a.quoted(n, level)
+		}
+		return a.bare(level)
+	}
+}
+
+// nameEnd passes over the endings that leave a name's meaning alone: PASSWORD_2, SECRET_KEY_BASE, credentials.
+func nameEnd(text string, i int) int {
+	if byteAt(text, i)|0x20 == 's' && byteAt(text, i-1)|0x20 == 'l' {
+		return i + 1
+	}
+	if byteAt(text, i) != '_' {
+		return digit.peek(text, i)
+	}
+	end := (letter | digit).peek(text, i+1)
+	if digit.peek(text, i+1) == end {
+		return end
+	}
+	for _, ending := range [...]string{"base", "value", "prod", "production", "staging", "dev", "old", "new", "confirmation"} {
+		if strings.EqualFold(text[i+1:end], ending) {
+			return end
+		}
+	}
+	return i
+}
+
+func (a *assignment) parseSeparator() bool {
+	text := a.text
+	end := a.name.end + quoteAt(text, a.name.end)
+	if end > a.name.end && byteAt(text, end) == ']' { // env["NAME"] = ...
+		end++
+	}
+	i := blank.peek(text, end)
+	c, next := byteAt(text, i), byteAt(text, i+1)
+	switch {
+	case c == ':' && next == '=', c == '=' && next == '>':
+		a.form, i = spaced, i+2
+	case c == '=' && next != '=':
+		if i == end && !blank.at(text, i+1) {
+			a.form, a.value = tight, i+1
+			return true
+		}
+		a.form, i = spaced, i+1
+	case c == ':' && next != ':':
+		a.form, i = colon, i+1
+		if after := blank.peek(text, letter.peek(text, blank.peek(text, i))); after > i && strings.HasPrefix(text[after:], "= ") && blank.at(text, after-1) {
+			a.form, i = spaced, after+1 // name: type = value
+		}
+	case i > end && end == a.name.end && a.isFlag() && c != '-':
+		a.form = flag
+	default:
+		return false
+	}
+	a.value = blank.peek(text, i)
+	return true
+}
+
+func (a *assignment) isFlag() bool { return strings.HasPrefix(a.text[a.name.start:], "--") }
+
+// isEnv reports whether the name is written like an environment variable.
+func (a *assignment) isEnv() bool { return classesIn(a.text[a.name.start:a.name.end])&lower == 0 }
+
+// fillsLine reports whether the assignment, ending at end, has its line to itself, as in YAML.
+func (a *assignment) fillsLine(end int) bool {
+	before := (blank | dash).back(a.text, a.name.start, a.name.start-window)
+	after := blank.peek(a.text, end)
+	return (oneOf(byteAt(a.text, before-1), "\x00\n\"+") || escapedSpace(a.text, before-2) || byteAt(a.text, before) == '\t') &&
+		oneOf(byteAt(a.text, after), "\x00\r\n\\#\"")
+}
