@@ -28,6 +28,14 @@ func ifQualified(qualifier string) confidence {
 	return likely
 }
 
+// passName leaves out the PASS of test runners.
+func passName(qualifier string) confidence {
+	if qualifier == "" || strings.HasSuffix(qualifier, " ") {
+		return unrelated
+	}
+	return ifQualified(qualifier)
+}
+
 // keyName leaves out the keys of maps, caches and lists, and public keys.
 func keyName(qualifier string) confidence {
 	switch {

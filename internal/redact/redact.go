@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Mask gives another answer for some text. Caches of masked text include it.
-const Version = 1
+const Version = 2
 
 const marker = "[REDACTED:"
 
@@ -30,7 +30,7 @@ type span struct{ start, end int }
 
 const (
 	gramLen   = 3
-	tableBits = 14
+	tableBits = 16
 )
 
 // A filter finds the places where a rule's literal may occur.
@@ -39,45 +39,49 @@ type filter struct {
 	buckets [][]rule
 }
 
-var sharedFilter = sync.OnceValue(func() *filter {
+var sharedFilter = sync.OnceValue(func() *filter { return newFilter(rules()) })
+
+func newFilter(rules []rule) *filter {
 	f := &filter{buckets: make([][]rule, 1)}
-	for _, r := range rules() {
-		slot := &f.table[hash(gramAt(r.literal, r.gram))]
-		if *slot == 0 {
-			*slot = uint8(len(f.buckets))
-			f.buckets = append(f.buckets, nil)
+	for _, r := range rules {
+		grams := []uint32{gramAt(r.literal, r.gram)}
+		for i := 0; r.anyCase && i < gramLen; i++ {
+			for _, gram := range grams {
+				grams = append(grams, gram^0x20<<(8*i)) // the same with letter i in the other case
+			}
 		}
-		f.buckets[*slot] = append(f.buckets[*slot], r)
+		for _, gram := range grams {
+			slot := &f.table[hash(gram)]
+			if *slot == 0 {
+				*slot = uint8(len(f.buckets))
+				f.buckets = append(f.buckets, nil)
+			}
+			f.buckets[*slot] = append(f.buckets[*slot], r)
+		}
 	}
 	return f
-})
-
-func gramAt(s string, i int) uint32 {
-	return uint32(s[i]) | uint32(s[i+1])<<8 | uint32(s[i+2])<<16 | 0x202020
 }
+
+func gramAt(s string, i int) uint32 { return uint32(s[i]) | uint32(s[i+1])<<8 | uint32(s[i+2])<<16 }
 
 // hash depends on the low three bytes alone, because the multiplier shifts the fourth out.
 func hash(gram uint32) uint32 { return gram * (0x9e3779 << 8) >> (32 - tableBits) }
 
-// wordAt compiles to one load. The bits it sets fold letters to lower case.
-func wordAt(s string) uint64 {
-	_ = s[7]
-	return (uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56) | 0x2020202020202020
+// probe looks up the gram at i with one four-byte load.
+func (f *filter) probe(s string, i int) uint8 {
+	return f.table[hash(uint32(s[i])|uint32(s[i+1])<<8|uint32(s[i+2])<<16|uint32(s[i+3])<<24)]
 }
 
 // next returns the first position from i on whose gram is in the table, or -1.
 func (f *filter) next(text string, i int) int {
-	t := &f.table
-	for ; i+8 <= len(text); i += 6 {
-		w := wordAt(text[i : i+8])
-		if t[hash(uint32(w))]|t[hash(uint32(w>>8))]|t[hash(uint32(w>>16))]|
-			t[hash(uint32(w>>24))]|t[hash(uint32(w>>32))]|t[hash(uint32(w>>40))] != 0 {
-			break
-		}
+	const stride = 8
+	s := text[i:]
+	for len(s) > stride+gramLen &&
+		f.probe(s, 0)|f.probe(s, 1)|f.probe(s, 2)|f.probe(s, 3)|f.probe(s, 4)|f.probe(s, 5)|f.probe(s, 6)|f.probe(s, 7) == 0 {
+		s = s[stride:]
 	}
-	for ; i+gramLen <= len(text); i++ {
-		if t[hash(gramAt(text, i))] != 0 {
+	for i = len(text) - len(s); i+gramLen <= len(text); i++ {
+		if f.table[hash(gramAt(text, i))] != 0 {
 			return i
 		}
 	}

@@ -2,10 +2,12 @@ package redact
 
 import (
 	"encoding/json"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,7 +76,7 @@ func samples() []sample {
 		{"api-key", "\x1b[32m", "sk-" + body(48), "\x1b[0m"},
 		{"anthropic-key", "密钥是", "sk-" + "ant-api03-" + body(40) + "_-" + body(50), "。"},
 	}
-	for kind, prefixes := range map[string]string{
+	prefixes := map[string]string{
 		"openrouter-key": "sk-or-v1-", "openai-key": "sk-proj- sk-svcacct- sk-admin-", "groq-key": "gsk_", "xai-key": "xai-",
 		"perplexity-key": "pplx-", "replicate-token": "r8_", "huggingface-token": "hf_",
 		"github-token": "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "gitlab-token": "glpat- glptt- glrt- gldt-",
@@ -82,8 +84,9 @@ func samples() []sample {
 		"stripe-key": "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "google-key": "AIza", "google-token": "ya29. GOCSPX-",
 		"npm-token": "npm_", "pypi-token": "pypi-AgE", "docker-token": "dckr_pat_", "digitalocean-token": "dop_v1_",
 		"sendgrid-key": "SG.", "shopify-token": "shpat_", "vault-token": "hvs.", "age-key": "AGE-SECRET-KEY-",
-	} {
-		for prefix := range strings.FieldsSeq(prefixes) {
+	}
+	for _, kind := range slices.Sorted(maps.Keys(prefixes)) {
+		for prefix := range strings.FieldsSeq(prefixes[kind]) {
 			all = append(all, sample{kind, "first line\n", prefix + body(64), ". Next"})
 		}
 	}
@@ -116,11 +119,16 @@ func TestMasksSecrets(t *testing.T) {
 	}
 }
 
+func TestBucketsFitTheTable(t *testing.T) {
+	if n := len(sharedFilter().buckets); n > 256 {
+		t.Fatalf("%d buckets cannot be told apart by one byte", n)
+	}
+}
+
 func TestEveryRuleHasASample(t *testing.T) {
 rules:
 	for _, r := range rules() {
-		alone := &filter{buckets: [][]rule{nil, {r}}}
-		alone.table[hash(gramAt(r.literal, r.gram))] = 1
+		alone := newFilter([]rule{r})
 		for _, s := range samples() {
 			if _, changed := alone.mask(s.before + s.secret + s.after); changed && s.kind == r.kind {
 				continue rules
@@ -143,6 +151,7 @@ var ordinary = []string{
 	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "the bearer authentication scheme", "the --password flag is gone",
 	"http://localhost:8080/@me", "https://user:${PASS}@host", "ssh://git@host:22/repo", "docker run -u 1000:1000 image",
 	`const header_api_key = "X-Api-Key"`, "hf_hub_download_with_retries_and_cache", "npm_config_registry", "ASIA_PACIFIC",
+	"--- PASS: TestAddr/ipv4-in-ipv6 (0.00s)", "PrivateKey: testRSA2048PrivateKey,", "API_KEY=sk-ant-...", "secret = tls13.NewSecret(hash.New, key)",
 	`"-----BEGIN PRIVATE` + ` KEY-----" + body + "-----END PRIVATE` + ` KEY-----"`,
 }
 
@@ -195,7 +204,7 @@ func TestLeavesSourceCode(t *testing.T) {
 // Splices of samples reach the edges of every rule: text that ends early, and rules that overlap.
 func TestSplicedText(t *testing.T) {
 	parts := append([]string{}, ordinary...)
-	for _, s := range samples()[:47] {
+	for _, s := range samples() {
 		parts = append(parts, s.before+s.secret+s.after, escape(s.before+s.secret+s.after))
 	}
 	r := rand.New(rand.NewPCG(2, 3))

@@ -20,6 +20,9 @@ func rules() []rule {
 			all = append(all, rule{kind: kind, literal: literal, find: find})
 		}
 	}
+	rare := func(kind string, find finder, literal string, gram int) {
+		all = append(all, rule{kind: kind, literal: literal, gram: gram, find: find})
+	}
 	word := func(kind string, find finder, literal string, gram int) {
 		all = append(all, rule{kind: kind, literal: literal, gram: gram, anyCase: true, find: find})
 	}
@@ -34,10 +37,10 @@ func rules() []rule {
 	add("replicate-token", ambiguous(30, base64URL), "r8_")
 	add("huggingface-token", ambiguous(20, base64URL), "hf_")
 	add("github-token", prefixed(20, identifier), "ghp_", "gho_", "ghu_", "ghs_", "ghr_")
-	all = append(all, rule{kind: "github-token", literal: "github_pat_", gram: 5, find: prefixed(20, identifier)})
+	rare("github-token", prefixed(20, identifier), "github_pat_", 5)
 	add("gitlab-token", prefixed(16, base64URL|dot), "glpat-", "glptt-", "glrt-", "gldt-")
 	add("slack-token", prefixed(10, base64URL|dot), "xoxa-", "xoxb-", "xoxc-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-1-")
-	add("slack-webhook", prefixed(20, base64URL|slash), "hooks.slack.com/services/")
+	rare("slack-webhook", prefixed(20, base64URL|slash), "hooks.slack.com/services/", 11)
 	add("stripe-key", ambiguous(10, identifier), "sk_live_", "sk_test_", "rk_live_", "rk_test_")
 	add("stripe-key", prefixed(20, identifier|slash), "whsec_")
 	add("google-key", ambiguous(30, base64URL), "AIza")
@@ -50,23 +53,22 @@ func rules() []rule {
 	add("sendgrid-key", ambiguous(60, base64URL|dot), "SG.")
 	add("shopify-token", prefixed(30, letter|digit), "shpat_")
 	add("vault-token", ambiguous(24, base64URL), "hvs.")
-	add("age-key", prefixed(40, letter|digit), "AGE-SECRET-KEY-")
-	all[len(all)-1].gram = 2
+	rare("age-key", prefixed(40, letter|digit), "AGE-SECRET-KEY-", 2)
 
 	add("jwt", jwt, ".eyJ")
-	add("private-key", privateKey, "VATE KEY")
+	rare("private-key", privateKey, "VATE KEY", 3)
 	add("url-password", urlPassword, "://")
 	add("password", curlUser, "-u ", "--user ")
 	word("bearer-token", bearer, "bearer ", 0)
-	word("authorization", authorization, "authorization", 1)
+	word("authorization", authorization, "authorization", 5)
 
 	word("password", assigned(certain), "password", 2)
 	word("password", assigned(certain), "passwd", 2)
 	word("password", assigned(certain), "passphrase", 3)
-	word("password", assigned(ifQualified), "pass", 0)
+	word("password", assigned(passName), "pass", 0)
 	word("password", assigned(ifQualified), "pwd", 0)
 	word("secret", assigned(certain), "secret", 1)
-	word("secret", assigned(doubtful), "credential", 0)
+	word("secret", assigned(doubtful), "credential", 6)
 	word("secret", assigned(doubtful), "auth", 1)
 	word("token", assigned(ifQualified), "token", 0)
 	word("api-key", assigned(keyName), "key", 0)

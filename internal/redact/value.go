@@ -8,7 +8,7 @@ func (a *assignment) quoted(n int, level confidence) span {
 	quote := text[a.value:start]
 	end := quotedEnd(upTo(text, start+window), start, quote)
 	v := text[start:end]
-	if isReference(v) || isPlaceholder(v) || strings.HasPrefix(v, pemDashes) {
+	if isReference(v) || isPlaceholder(v) || strings.HasPrefix(v, pemDashes) || isElided(v) {
 		return span{}
 	}
 	// In print("password: ", x, "!") the quote closes a string, and what follows it is code.
@@ -59,13 +59,13 @@ func (a *assignment) bare(level confidence) span {
 	end := bareEnd(upTo(text, a.value+window), a.value)
 	whole := text[a.value:end]
 	v := strings.TrimRight(whole, ",;)}].:")
-	if len(v) < 4 || isReference(v) || isPlaceholder(v) || strings.HasPrefix(v, pemDashes) || isPath(v) {
+	if len(v) < 4 || isReference(v) || isPlaceholder(v) || strings.HasPrefix(v, pemDashes) || isPath(v) || isElided(whole) {
 		return span{}
 	}
 	inShell := a.isFlag() || a.form == tight && a.isEnv()
 	var secret bool
 	switch classes := classesIn(v); {
-	case !inShell && isExpression(whole):
+	case !inShell && (isExpression(whole) || a.namesItsLike(v)):
 	case level != sure:
 		secret = isGenerated(v, level) || level == likely && inShell && isOpaque(v)
 	case a.form == flag:
@@ -87,6 +87,12 @@ func (a *assignment) bare(level confidence) span {
 	return span{a.value, a.value + len(strings.TrimRight(text[a.value:end], ",;"))}
 }
 
+// namesItsLike reports whether v is a variable of the same sort, as in PrivateKey: testRSA2048PrivateKey.
+func (a *assignment) namesItsLike(v string) bool {
+	name := a.text[a.name.start:a.name.end]
+	return classesIn(v)&^identifier == 0 && classesIn(v)&upper != 0 && len(name) > gramLen && hasSuffixFold(v, name)
+}
+
 // fillsCommand tells `--password hunter --host x` from `the --password flag is ...`.
 func (a *assignment) fillsCommand(end int) bool {
 	return !letter.at(a.text, blank.peek(a.text, end)) && !oneOf(a.text[end-1], ".,") && lower.at(a.text, a.value)
@@ -99,7 +105,7 @@ func bareEnd(text string, i int) int {
 			break
 		}
 		if oneOf(text[i], "&;,") {
-			if key := (base64URL | blank).peek(text, i+1); key > i+1 && byteAt(text, key) == '=' {
+			if key := (base64URL | blank | dot).peek(text, i+1); key > i+1 && byteAt(text, key) == '=' {
 				break
 			}
 		}
@@ -122,6 +128,11 @@ func isOpaque(v string) bool {
 	return len(v) >= 6 && classesIn(v)&letter != 0 && classesIn(v)&blank == 0 && !isPath(v)
 }
 
+// isElided reports whether v is only a key's prefix, as in "sk-ant-...".
+func isElided(v string) bool {
+	return len(v) < 16 && (strings.HasSuffix(v, "-...") || strings.HasSuffix(v, "_..."))
+}
+
 func isPath(v string) bool {
 	if !strings.HasPrefix(strings.TrimLeft(v, "~."), "/") && !strings.HasPrefix(v[1:], `:\`) {
 		return false
@@ -136,12 +147,17 @@ func isExpression(v string) bool {
 	}
 	v = strings.TrimLeft(v, "&*!^-<")
 	end := (identifier | dot).skip(v, 0)
-	if !(letter|underscore).at(v, 0) || end >= 16 && looksRandom(v[:end]) && classesIn(v[:end])&digit != 0 {
+	if !(letter | underscore).at(v, 0) {
 		return false
+	}
+	for name := range strings.SplitSeq(v[:end], ".") {
+		if len(name) >= 16 && classesIn(name)&digit != 0 && looksRandom(name) {
+			return false
+		}
 	}
 	rest := v[end:]
 	if oneOf(byteAt(rest, 0), "([{<") {
-		return len(rest) == 1 || strings.ContainsAny(rest, ")]}>,") || classesIn(v)&digit == 0
+		return len(rest) == 1 || strings.ContainsAny(rest, ")]}>,") || classesIn(rest)&digit == 0
 	}
 	return strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "?.") ||
 		strings.Contains(strings.TrimRight(v[:end], "."), ".") && strings.Trim(rest, ",;)}]!:") == "" && !digit.at(v, strings.LastIndexByte(v[:end], '.')+1)
