@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -16,10 +17,10 @@ import (
 const setupFailed = 125
 
 // runIsolated runs the tests in new namespaces. An error means that none of them ran.
-func runIsolated() (int, error) {
+func runIsolated(ctx context.Context) (int, error) {
 	// The CLIs treat root differently, so root becomes an ordinary user inside.
 	uid, gid := cmp.Or(os.Getuid(), 1000), cmp.Or(os.Getgid(), 1000)
-	cmd := again(stageInit)
+	cmd := again(ctx, stageInit)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNET | unix.CLONE_NEWPID | unix.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{ContainerID: uid, HostID: os.Getuid(), Size: 1}},
@@ -47,7 +48,7 @@ func runInit() (int, error) {
 	if err != nil {
 		return setupFailed, err
 	}
-	tests := again(stageIsolated)
+	tests := again(context.Background(), stageIsolated)
 	if err := tests.Start(); err != nil {
 		return setupFailed, err
 	}

@@ -2,8 +2,11 @@
 
 package lab
 
-import "errors"
+import (
+	"context"
+	"errors"
+)
 
-func runIsolated() (int, error) { return 0, errors.ErrUnsupported }
+func runIsolated(context.Context) (int, error) { return 0, errors.ErrUnsupported }
 
 func runInit() (int, error) { return 0, errors.ErrUnsupported }

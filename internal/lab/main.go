@@ -2,10 +2,13 @@ package lab
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -25,7 +28,7 @@ const (
 // Main runs the tests of a package that uses New. Call it from TestMain.
 //
 // It builds skein, then runs the tests in a copy of the test binary that has its own network and process table.
-// The first process stays outside, so it can remove the run's folder even after a panic or a timeout.
+// The first process stays outside, so it can remove the run's folder even after a panic, a timeout or Ctrl-C.
 func Main(m *testing.M) {
 	var status int
 	var err error
@@ -48,6 +51,8 @@ func Main(m *testing.M) {
 func Isolated() bool { return os.Getenv(stageVar) == stageIsolated }
 
 func supervise() (int, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	dir, err := os.MkdirTemp("/var/tmp", "skein-lab-") // Codex objects to a HOME under /tmp
 	if err != nil {
 		return 0, err
@@ -62,17 +67,17 @@ func supervise() (int, error) {
 	if err := os.Setenv(runDirVar, dir); err != nil {
 		return 0, err
 	}
-	status, err := runIsolated()
+	status, err := runIsolated(ctx)
 	if err == nil {
 		return status, nil
 	}
 	fmt.Fprintf(os.Stderr, "lab: no namespaces (%v); only proxy settings keep the CLIs off the network\n", err)
-	return exitStatus(again(stageOpen))
+	return exitStatus(again(ctx, stageOpen))
 }
 
 // again returns the command that runs this test binary at the given stage.
-func again(stage string) *exec.Cmd {
-	cmd := exec.Command(os.Args[0], os.Args[1:]...)
+func again(ctx context.Context, stage string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, os.Args[0], os.Args[1:]...)
 	cmd.Env = append(os.Environ(), stageVar+"="+stage)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd
