@@ -1,16 +1,13 @@
 // Package redact masks credentials in text.
 //
-// One pass looks every three bytes up in a small hash table of the rules' literals. Only at a hit does a rule
+// One pass looks three-byte grams up in a small hash table of the rules' literals. Only at a hit does a rule
 // examine the text, and a rule that declines has read a bounded stretch, so the work is linear on any input.
 package redact
 
-import (
-	"strings"
-	"sync"
-)
+import "strings"
 
 // Version changes whenever Mask gives another answer for some text. Caches of masked text include it.
-const Version = 2
+const Version = 3
 
 const marker = "[REDACTED:"
 
@@ -27,66 +24,6 @@ func Mask(text string) string {
 
 // A span is a range of bytes. The zero span means no match.
 type span struct{ start, end int }
-
-const (
-	gramLen   = 3
-	tableBits = 16
-)
-
-// A filter finds the places where a rule's literal may occur.
-type filter struct {
-	table   [1 << tableBits]uint8 // by hash of a gram: an index into buckets, 0 for none
-	buckets [][]rule
-}
-
-var sharedFilter = sync.OnceValue(func() *filter { return newFilter(rules()) })
-
-func newFilter(rules []rule) *filter {
-	f := &filter{buckets: make([][]rule, 1)}
-	for _, r := range rules {
-		grams := []uint32{gramAt(r.literal, r.gram)}
-		for i := 0; r.anyCase && i < gramLen; i++ {
-			for _, gram := range grams {
-				grams = append(grams, gram^0x20<<(8*i)) // the same with letter i in the other case
-			}
-		}
-		for _, gram := range grams {
-			slot := &f.table[hash(gram)]
-			if *slot == 0 {
-				*slot = uint8(len(f.buckets))
-				f.buckets = append(f.buckets, nil)
-			}
-			f.buckets[*slot] = append(f.buckets[*slot], r)
-		}
-	}
-	return f
-}
-
-func gramAt(s string, i int) uint32 { return uint32(s[i]) | uint32(s[i+1])<<8 | uint32(s[i+2])<<16 }
-
-// hash depends on the low three bytes alone, because the multiplier shifts the fourth out.
-func hash(gram uint32) uint32 { return gram * (0x9e3779 << 8) >> (32 - tableBits) }
-
-// probe looks up the gram at i with one four-byte load.
-func (f *filter) probe(s string, i int) uint8 {
-	return f.table[hash(uint32(s[i])|uint32(s[i+1])<<8|uint32(s[i+2])<<16|uint32(s[i+3])<<24)]
-}
-
-// next returns the first position from i on whose gram is in the table, or -1.
-func (f *filter) next(text string, i int) int {
-	const stride = 8
-	s := text[i:]
-	for len(s) > stride+gramLen &&
-		f.probe(s, 0)|f.probe(s, 1)|f.probe(s, 2)|f.probe(s, 3)|f.probe(s, 4)|f.probe(s, 5)|f.probe(s, 6)|f.probe(s, 7) == 0 {
-		s = s[stride:]
-	}
-	for i = len(text) - len(s); i+gramLen <= len(text); i++ {
-		if f.table[hash(gramAt(text, i))] != 0 {
-			return i
-		}
-	}
-	return -1
-}
 
 func (f *filter) mask(text string) (masked string, changed bool) {
 	var out strings.Builder

@@ -104,8 +104,9 @@ func escape(s string) string {
 func TestMasksSecrets(t *testing.T) {
 	for _, s := range samples() {
 		text, want := s.before+s.secret+s.after, s.before+marker+s.kind+"]"+s.after
-		for pad := range 8 { // every alignment to the filter's stride
-			if got := Mask(strings.Repeat("\n", pad) + text)[pad:]; got != want {
+		for pad := range 40 { // every alignment to the filter's blocks
+			gap := strings.Repeat("\n", pad)
+			if got := Mask(gap + text + gap); got != gap+want+gap {
 				t.Errorf("Mask(%q)\n got %q\nwant %q", text, got, want)
 				break
 			}
@@ -151,7 +152,7 @@ var ordinary = []string{
 	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "the bearer authentication scheme", "the --password flag is gone",
 	"http://localhost:8080/@me", "https://user:${PASS}@host", "ssh://git@host:22/repo", "docker run -u 1000:1000 image",
 	`const header_api_key = "X-Api-Key"`, "hf_hub_download_with_retries_and_cache", "npm_config_registry", "ASIA_PACIFIC",
-	"--- PASS: TestAddr/ipv4-in-ipv6 (0.00s)", "PrivateKey: testRSA2048PrivateKey,", "API_KEY=sk-ant-...", "secret = tls13.NewSecret(hash.New, key)",
+	"--- PASS: TestAddr/ipv4-in-ipv6 (0.00s)", "PrivateKey: testRSA2048PrivateKey,", "API_KEY=sk-ant-...", "k.PrivateKey = MarshalPKCS1PrivateKey(k)", "secret = tls13.NewSecret(hash.New, key)",
 	`"-----BEGIN PRIVATE` + ` KEY-----" + body + "-----END PRIVATE` + ` KEY-----"`,
 }
 

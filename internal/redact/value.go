@@ -145,19 +145,22 @@ func isExpression(v string) bool {
 	if oneOf(v[0], "([{") {
 		return !looksRandom(v) || strings.ContainsAny(v[1:], "([{,")
 	}
+	if strings.HasPrefix(v, "-0x") {
+		return true
+	}
 	v = strings.TrimLeft(v, "&*!^-<")
 	end := (identifier | dot).skip(v, 0)
 	if !(letter | underscore).at(v, 0) {
 		return false
 	}
+	rest := v[end:]
+	if oneOf(byteAt(rest, 0), "([{<") {
+		return len(rest) == 1 || strings.ContainsAny(rest, ")]}>,") || classesIn(rest)&digit == 0
+	}
 	for name := range strings.SplitSeq(v[:end], ".") {
 		if len(name) >= 16 && classesIn(name)&digit != 0 && looksRandom(name) {
 			return false
 		}
-	}
-	rest := v[end:]
-	if oneOf(byteAt(rest, 0), "([{<") {
-		return len(rest) == 1 || strings.ContainsAny(rest, ")]}>,") || classesIn(rest)&digit == 0
 	}
 	return strings.HasPrefix(rest, "::") || strings.HasPrefix(rest, "->") || strings.HasPrefix(rest, "?.") ||
 		strings.Contains(strings.TrimRight(v[:end], "."), ".") && strings.Trim(rest, ",;)}]!:") == "" && !digit.at(v, strings.LastIndexByte(v[:end], '.')+1)
