@@ -1,0 +1,161 @@
+package claude
+
+import (
+	"cmp"
+
+	"skein/internal/harness/decode"
+	"skein/internal/session"
+)
+
+// transcript decodes the records of one file. The file's name is the session's
+// id: records that were copied from another session may still carry that one's.
+type transcript struct {
+	id     string
+	helper bool
+}
+
+func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
+	kind := decode.Str(v, "type")
+	switch kind {
+	case "custom-title":
+		d.Facts.Name = d.Text(v, "customTitle")
+		d.Facts.ResetName = d.Facts.Name == ""
+	case "ai-title":
+		d.Facts.Title = d.Text(v, "aiTitle")
+	case "summary":
+		d.Facts.Title, d.Facts.TitleEntry = d.Text(v, "summary"), cmp.Or(decode.Str(v, "leafUuid"), "?")
+	case "permission-mode":
+		d.Facts.Mode = decode.Str(v, "permissionMode")
+	case "relocated":
+		d.Facts.CWD = d.Text(v, "relocatedCwd")
+	case "last-prompt":
+		if d.Op, d.ID = session.Switch, decode.Str(v, "leafUuid"); v.GetBool("explicit") {
+			d.Op = session.CutAfter
+		}
+	default:
+		if !v.Exists("uuid") && kind != "user" && kind != "assistant" {
+			return kind != ""
+		}
+		t.node(d, v, kind)
+	}
+	d.Emit()
+	return true
+}
+
+// node decodes a record of the tree. Unknown types keep their place, so that the chain stays whole.
+func (t transcript) node(d *decode.Decoder, v *decode.Value, kind string) {
+	d.ID, d.Time = decode.Str(v, "uuid"), decode.Time(v, "timestamp")
+	if d.ID == "" {
+		d.ID = d.MintID(t.id, uint64(d.At()))
+	}
+	switch {
+	case v.GetBool("isSidechain") && !t.helper:
+		d.Op, d.Agent = session.Aside, cmp.Or(decode.Str(v, "agentId"), "subagent")
+	case kind == "progress": // hangs off a call, and must not become the leaf
+		d.Op = session.Aside
+	case v.Exists("parentUuid"):
+		d.Op, d.Parent = session.Attach, cmp.Or(decode.Str(v, "parentUuid"), decode.Str(v, "logicalParentUuid"))
+	}
+	switch kind {
+	case "user":
+		user(d, v)
+	case "assistant":
+		assistant(d, v)
+	case "attachment":
+		attachment(d, v)
+	case "system":
+		system(d, v)
+	}
+	if d.Op == session.Aside {
+		d.Facts = session.Facts{}
+		return
+	}
+	t.facts(d, v)
+}
+
+func (t transcript) facts(d *decode.Decoder, v *decode.Value) {
+	f := &d.Facts
+	f.StartCWD, f.Mode = d.Text(v, "cwd"), decode.Str(v, "permissionMode")
+	if branch := d.Text(v, "gitBranch"); branch != "HEAD" { // HEAD stands for "no repository"
+		f.Branch = branch
+	}
+	if t.helper {
+		f.Helper, f.Owner = true, decode.Str(v, "sessionId")
+		return
+	}
+	f.Copyable = true
+	for _, origin := range [...]string{decode.Str(v, "forkedFrom", "sessionId"), decode.Str(v, "requestSessionId"), decode.Str(v, "sessionId")} {
+		if origin != "" && origin != t.id {
+			f.Parent, f.Inherited = origin, true
+			break
+		}
+	}
+}
+
+func assistant(d *decode.Decoder, v *decode.Value) {
+	message := v.Get("message")
+	content, model := message.Get("content"), decode.Str(message, "model")
+	if v.GetBool("isApiErrorMessage") {
+		d.AddText(session.Failure, content)
+		return
+	} else if model == "<synthetic>" {
+		d.AddText(session.Injected, content)
+		return
+	}
+	d.Model, d.Facts.Model, d.Request, d.Stop = model, model, decode.Str(message, "id"), decode.Str(message, "stop_reason")
+	usage := message.Get("usage")
+	d.Usage.Tokens = session.Tokens{
+		Input: usage.GetInt64("input_tokens"), Output: usage.GetInt64("output_tokens"),
+		CacheRead: usage.GetInt64("cache_read_input_tokens"), CacheWrite: usage.GetInt64("cache_creation_input_tokens"),
+	}
+	if decode.Str(content) != "" {
+		d.AddText(session.Reply, content)
+	}
+	for _, block := range content.GetArray() {
+		switch decode.Str(block, "type") {
+		case "text":
+			d.AddText(session.Reply, block.Get("text"))
+		case "thinking", "redacted_thinking":
+			d.AddText(session.Thinking, block.Get("thinking"))
+		case "tool_use", "server_tool_use":
+			toolUse(d, block)
+		}
+	}
+}
+
+func toolUse(d *decode.Decoder, block *decode.Value) {
+	name, input := decode.Str(block, "name"), block.Get("input")
+	call := d.AddCall(name, decode.Str(block, "id"), input)
+	switch name {
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		call.Files = decode.Paths(cmp.Or(d.Text(input, "file_path"), d.Text(input, "notebook_path")))
+	}
+}
+
+func attachment(d *decode.Decoder, v *decode.Value) {
+	body := v.Get("attachment")
+	switch decode.Str(body, "type") {
+	case "queued_command": // typed while the agent was busy; there is no user record for it
+		userContent(d, body.Get("prompt"), authorOf(body))
+	case "prompt_snapshot":
+		d.AddText(session.System, body.Get("systemPrompt"))
+		if tools := body.Get("tools"); tools != nil {
+			d.AddValues(session.System, tools).Tool = "tools"
+		}
+	default:
+		if rendered := v.Get("rendered"); rendered != nil {
+			d.AddValues(session.Injected, rendered)
+		}
+	}
+}
+
+func system(d *decode.Decoder, v *decode.Value) {
+	switch decode.Str(v, "subtype") {
+	case "local_command":
+		if command, ok := slashCommand(d.Text(v, "content")); ok {
+			d.Add(session.Command, command)
+		}
+	case "api_error":
+		d.AddValues(session.Failure, cmp.Or(v.Get("error", "message"), v.Get("error", "error"), v.Get("error")))
+	}
+}

@@ -1,0 +1,196 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"skein/internal/harness/decode"
+	"skein/internal/session"
+)
+
+// Codex writes most things twice: as an item for the model and as an event for
+// the screen. The memo is what tells the second copy from the first.
+const (
+	sawPromptEvent = 1 << 0 // prompts come as events in this file
+	sawPlainCall   = 1 << 1 // tools are called directly, not from a script
+	replyHashShift = 8      // the bits above hold a hash of the last reply
+	memoFlags      = 1<<8 - 1
+)
+
+func (c conversation) line(d *decode.Decoder, v *decode.Value) bool {
+	index, offset := decode.Split(d.At())
+	s := &c[index]
+	if offset == 0 {
+		c.open(d, index)
+	}
+	if v.GetUint64("ordinal") < s.firstOwn && v.Exists("ordinal") {
+		return true
+	}
+	kind, payload := decode.Str(v, "type"), v.Get("payload")
+	if d.Time = decode.Time(v, "timestamp"); d.Time.IsZero() {
+		d.Time = s.started
+	}
+	switch {
+	case payload == nil:
+		item(d, v, true)
+	case kind == "response_item":
+		item(d, payload, false)
+	case kind == "event_msg":
+		event(d, payload)
+	case kind == "turn_context":
+		turnContext(d, payload)
+	case kind == "compacted":
+		d.AddText(session.Compaction, payload.Get("message"))
+	case kind == "session_meta" && offset == 0:
+		d.AddText(session.System, cmp.Or(payload.Get("base_instructions", "text"), payload.Get("instructions")))
+	}
+	if v.GetBool("metadata", "compaction_output") { // repeated by the "compacted" record
+		return true
+	}
+	if len(d.Blocks) > 0 || d.Usage != (session.Usage{}) {
+		d.ID = d.MintID(s.segment, uint64(offset))
+	}
+	if d.ID != "" || d.Op != session.Follow || d.Facts != (session.Facts{}) {
+		d.Emit()
+	}
+	return s.header.id != "" || payload != nil
+}
+
+func turnContext(d *decode.Decoder, context *decode.Value) {
+	d.Facts.CWD, d.Facts.Model = d.Text(context, "cwd"), d.Text(context, "model")
+	policy := context.Get("sandbox_policy")
+	if sandbox := cmp.Or(decode.Str(policy, "type"), decode.Str(policy, "mode"), decode.Str(policy)); sandbox != "" {
+		d.Facts.Mode = sandbox + " " + decode.Str(context, "approval_policy")
+	}
+}
+
+// item decodes what the model saw. A bare item is from the time before events.
+func item(d *decode.Decoder, v *decode.Value, bare bool) {
+	call := decode.Str(v, "call_id")
+	switch decode.Str(v, "type") {
+	case "message":
+		message(d, v, bare)
+	case "agent_message": // from another agent
+		d.AddText(session.Message, v.Get("content"))
+	case "reasoning":
+		block := d.AddText(session.Thinking, v.Get("summary"))
+		if d.Wants(session.Thinking) {
+			block.Text = d.Lines(block.Text, d.Content(v.Get("content")))
+		}
+	case "function_call":
+		functionCall(d, v, call)
+	case "custom_tool_call":
+		name := decode.Str(v, "name")
+		noteCall(d, name)
+		if block := d.AddCall(name, call, v.Get("input")); name == "apply_patch" {
+			block.Files = decode.PatchedFiles(d.Text(v, "input"))
+		}
+	case "local_shell_call":
+		d.AddCall("shell", call, v.Get("action", "command"))
+	case "web_search_call":
+		d.AddCall("web_search", decode.Str(v, "id"), v.Get("action"))
+	case "function_call_output", "custom_tool_call_output":
+		callOutput(d, call, v.Get("output"))
+	case "additional_tools":
+		d.AddValues(session.System, v.Get("tools")).Tool = "tools"
+	}
+}
+
+func noteCall(d *decode.Decoder, name string) {
+	if name != "exec" && name != "wait" {
+		d.Memo |= sawPlainCall
+	}
+}
+
+func functionCall(d *decode.Decoder, v *decode.Value, call string) {
+	name, arguments := decode.Str(v, "name"), v.Get("arguments")
+	noteCall(d, name)
+	encoded := decode.Str(arguments)
+	patches := strings.Contains(encoded, "*** Begin Patch")
+	if d.Wants(session.ToolCall) || patches {
+		arguments = cmp.Or(d.ParseNested(encoded), arguments)
+	}
+	if block := d.AddCall(name, call, arguments); patches {
+		block.Files = decode.PatchedFiles(d.Values(arguments))
+	}
+}
+
+func callOutput(d *decode.Decoder, call string, output *decode.Value) {
+	// An outline needs the text only to learn that an edit failed, and a short one says that.
+	if !d.Wants(session.ToolResult) && d.RecordSize() > 4<<10 {
+		d.AddResult(call, nil, false)
+		return
+	}
+	failed := decode.Opens(decode.Str(output), "apply_patch verification failed")
+	if text := decode.Str(output); strings.HasPrefix(text, `{"output":`) {
+		if wrapped := d.ParseNested(text); wrapped != nil {
+			output, failed = wrapped.Get("output"), wrapped.GetInt("metadata", "exit_code") != 0
+		}
+	}
+	d.AddResult(call, output, failed)
+}
+
+func message(d *decode.Decoder, v *decode.Value, bare bool) {
+	content := v.Get("content")
+	switch decode.Str(v, "role") {
+	case "assistant":
+		reply(d, d.Content(content))
+	case "user":
+		for _, part := range content.GetArray() {
+			userPart(d, d.Text(part, "text"), bare)
+		}
+	default:
+		d.AddText(session.Injected, content)
+	}
+}
+
+// userPart sorts text in the user's role. Where there are events, only they tell a prompt for sure.
+func userPart(d *decode.Decoder, text string, bare bool) {
+	switch {
+	case text == "":
+	case decode.Opens(text, "<environment_context>"):
+		d.Facts.StartCWD, _ = decode.Between(text, "cwd")
+		if _, rest, ok := strings.Cut(text, "Current working directory: "); ok {
+			d.Facts.StartCWD, _, _ = strings.Cut(rest, "\n")
+		}
+		d.Add(session.Injected, text)
+	case decode.Opens(text, "<user_shell_command>"):
+		command, _ := decode.Between(text, "command")
+		result, _ := decode.Between(text, "result")
+		d.Add(session.Shell, command)
+		d.Add(session.ToolResult, result)
+	case decode.Opens(text, "<subagent_notification>"):
+		d.Add(session.Message, text)
+	case decode.Opens(text, "# AGENTS.md instructions", "<user_instructions>", "<turn_aborted>", "<skill>", "<INSTRUCTIONS>",
+		"<user_action>", "<image", "</image>", "<recommended_plugins>", "<codex_internal_context", "<goal_context>", "<hook_prompt"):
+		d.Add(session.Injected, text)
+	case bare:
+		prompt(d, text)
+	case d.Memo&sawPromptEvent == 0:
+		prompt(d, text).Echo = true
+	}
+}
+
+// prompt adds what a person typed, without the context that an editor put before it.
+func prompt(d *decode.Decoder, text string) *session.Block {
+	if decode.Opens(text, "# Context from my IDE setup:", "# Files mentioned by the user:", "# Selected text:", "# Review findings:") {
+		if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok {
+			text = strings.TrimSpace(request)
+		}
+	}
+	d.Memo &= memoFlags
+	return d.Add(session.Prompt, text)
+}
+
+// reply adds an answer unless it is the second copy of the last one.
+func reply(d *decode.Decoder, text string) {
+	sum := xxhash.Sum64String(text) << replyHashShift >> 32 << replyHashShift
+	if repeated := d.Memo&^memoFlags == sum; repeated || text == "" {
+		d.Memo &= memoFlags
+		return
+	}
+	d.Memo = d.Memo&memoFlags | sum
+	d.Add(session.Reply, text)
+}

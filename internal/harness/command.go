@@ -1,0 +1,89 @@
+package harness
+
+import (
+	"fmt"
+	"strings"
+
+	"skein/internal/osenv"
+	"skein/internal/session"
+)
+
+// Target is an existing session, as a launch needs it.
+type Target struct {
+	Source *Source
+	ID     string
+	CWD    string
+	Model  string
+	Mode   string
+}
+
+// Options are the choices of one launch.
+type Options struct {
+	Env         osenv.Env
+	Dir         string
+	Permissions session.Permissions // zero keeps the session's recorded mode
+	Prompt      string
+	Args        []string // passed on to the CLI
+}
+
+// Command is a program to run. No shell ever sees it.
+type Command struct {
+	Argv  []string
+	Dir   string
+	Set   []string // NAME=value
+	Unset []string
+}
+
+// NewCommand starts a command that runs in the launch's folder.
+func NewCommand(options Options, argv ...string) Command {
+	return Command{Argv: argv, Dir: options.Dir}
+}
+
+// Add appends arguments.
+func (c *Command) Add(args ...string) { c.Argv = append(c.Argv, args...) }
+
+// Flag appends a flag and its value unless the value is empty, would read as
+// another flag, or the person passed that flag themselves.
+func (c *Command) Flag(options Options, value string, names ...string) {
+	if value != "" && value[0] != '-' && !options.Passes(names...) {
+		c.Add(names[0], value)
+	}
+}
+
+// Passes reports whether the person's own arguments hold one of the flags.
+func (o Options) Passes(flags ...string) bool {
+	for _, arg := range o.Args {
+		for _, flag := range flags {
+			if arg == flag || strings.HasPrefix(arg, flag+"=") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// UseRoot makes the CLI open the store that a session was found in, whatever
+// environment the command ends up in. fallback is its store with variable unset.
+func (c *Command) UseRoot(env osenv.Env, variable, root, fallback string) {
+	switch {
+	case root != env.Abs(fallback), env.Get(variable) != "" && env.Path(variable, "") == root:
+		c.Set = append(c.Set, variable+"="+root)
+	case env.Get(variable) != "":
+		c.Unset = append(c.Unset, variable)
+	}
+}
+
+// UnsupportedError reports that a CLI cannot be held to a permission level.
+type UnsupportedError struct {
+	Harness string
+	Level   session.Permissions
+}
+
+func (e *UnsupportedError) Error() string {
+	return fmt.Sprintf("%s cannot be held to %q permissions; allow it everything with --permissions all", e.Harness, e.Level)
+}
+
+// CannotResumeError reports a session that its CLI will not open.
+type CannotResumeError struct{ Reason string }
+
+func (e *CannotResumeError) Error() string { return e.Reason }

@@ -1,0 +1,54 @@
+package opencode
+
+import (
+	"path/filepath"
+
+	"skein/internal/harness"
+	"skein/internal/session"
+)
+
+// Live implements harness.Harness. OpenCode keeps no lock, so its command line is all there is.
+func (Harness) Live(probe harness.Probe) []harness.Holder {
+	return harness.Argv{
+		Opens: []string{"--session", "-s"}, Forks: []string{"--fork"},
+		Commands: []string{"auth", "db", "export", "import", "mcp", "models", "stats", "upgrade", "x", "--version"},
+	}.Holders(probe.Processes)
+}
+
+// Level implements harness.Harness. The mode is the agent; only plan is held back by default.
+func (Harness) Level(mode string) session.Permissions {
+	if mode == "plan" {
+		return session.ReadOnly
+	}
+	return session.Edit
+}
+
+// Resume implements harness.Harness. OpenCode itself restores the model.
+func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	switch {
+	case target.Source.Superseded:
+		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode no longer opens sessions of its format"}
+	case options.Prompt != "":
+		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode ignores a prompt when it opens a session; leave out --prompt"}
+	}
+	return command(target, options, "--session", target.ID), nil
+}
+
+func command(target harness.Target, options harness.Options, args ...string) harness.Command {
+	c := harness.NewCommand(options, "opencode")
+	c.Add(args...)
+	if target.Mode != "build" && options.Permissions == 0 {
+		c.Flag(options, target.Mode, "--agent")
+	}
+	if rules := [...]string{
+		session.ReadOnly: `{"edit":"deny","bash":"deny"}`,
+		session.Ask:      `{"edit":"ask","bash":"ask"}`,
+		session.Edit:     `{"edit":"allow","bash":"ask"}`,
+		session.All:      `{"*":"allow"}`,
+	}[options.Permissions]; rules != "" {
+		c.Set = append(c.Set, "OPENCODE_PERMISSION="+rules)
+	}
+	c.Add(options.Args...)
+	c.UseRoot(options.Env, databaseVariable, target.Source.Path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
+	return c
+}

@@ -1,0 +1,161 @@
+package opencode
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/session"
+)
+
+// row is a session's own fields.
+type row struct {
+	id, title, directory, parent, revert string
+	created, archived                    int64
+}
+
+func (r row) facts() session.Facts {
+	facts := session.Facts{
+		ID: r.id, CWD: r.directory, Started: time.UnixMilli(r.created).UTC(),
+		Helper: r.parent != "", Owner: r.parent, Archived: r.archived != 0, // parent_id never means a fork
+	}
+	if !decode.Opens(r.title, "New session - ", "Child session - ") {
+		facts.Title = strings.ToValidUTF8(r.title, "\uFFFD")
+	}
+	return facts
+}
+
+func (db *database) read(d *decode.Decoder, id string, request harness.Request) error {
+	c, err := db.open()
+	if err == nil {
+		err = c.read(d, id, request)
+	}
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return fmt.Errorf("read %s in %s: %w", id, db.path, err)
+	}
+	return nil
+}
+
+func (c *connection) read(d *decode.Decoder, id string, request harness.Request) error {
+	if request.From.At > 0 {
+		return c.messages(d, id, request)
+	}
+	r := row{id: id}
+	query := "select s.title, s.directory, s.time_created, " + c.column("parent_id", "''") + ", " +
+		c.column("revert", "''") + ", " + c.column("time_archived", "0") + " from session s where id = ?"
+	err := c.QueryRow(query, id).Scan(&r.title, &r.directory, &r.created, &r.parent, &r.revert, &r.archived)
+	if err != nil {
+		return err
+	}
+	d.Facts = r.facts()
+	if d.Facts.Parent, err = c.forkParent(r); err != nil {
+		return err
+	}
+	d.Emit()
+	if err := c.messages(d, id, request); err != nil {
+		return err
+	}
+	undo(d, decode.Str(d.ParseNested(r.revert), "messageID"))
+	return nil
+}
+
+// undo hides a message and all after it. They stay stored until the next prompt.
+func undo(d *decode.Decoder, message string) {
+	if message != "" {
+		d.EmitOp(session.Withdraw, message)
+	}
+}
+
+func (c *connection) messages(d *decode.Decoder, id string, request harness.Request) error {
+	first, count := max(request.From.At, 1), int64(-1)
+	if request.Before != 0 {
+		count = max(int64(request.Before)-int64(first), 0)
+	}
+	// One statement is one snapshot, so a writer cannot part a message from its parts.
+	query := `select m.id, m.time_created, m.data, p.data from message m left join part p on p.message_id = m.id
+		where m.session_id = ?1 order by m.time_created, m.id, p.id`
+	args := []any{id}
+	if first > 1 || count >= 0 {
+		query = strings.Replace(query, "m.session_id = ?1",
+			"m.id in (select id from message where session_id = ?1 order by time_created, id limit ?2 offset ?3)", 1)
+		args = append(args, count, int64(first-1))
+	}
+	m := message{at: first - 1}
+	err := c.each(query, args, func(rows *sql.Rows) (bool, error) {
+		var messageID string
+		var created int64
+		var data, part any // scanning into any takes the driver's copy as it is
+		if err := rows.Scan(&messageID, &created, &data, &part); err != nil {
+			return false, err
+		}
+		if messageID != m.id {
+			m.emit(d)
+			m = message{id: messageID, at: m.at + 1, created: created, data: asText(data), parts: m.parts[:0]}
+		}
+		if part != nil {
+			m.parts = append(m.parts, asText(part))
+		}
+		return !d.Stopped(), nil
+	})
+	if err == nil && !d.Stopped() {
+		m.emit(d)
+	}
+	return err
+}
+
+func asText(column any) string {
+	if blob, ok := column.([]byte); ok {
+		return string(blob)
+	}
+	text, _ := column.(string)
+	return text
+}
+
+// forkParent infers what OpenCode does not record. A fork's copied messages keep
+// their times, so they are older than the fork itself, and its parent is the
+// earlier session that has them all. Among several, the title decides.
+func (c *connection) forkParent(r row) (string, error) {
+	var first, last sql.NullInt64
+	err := c.QueryRow("select min(time_created), max(time_created) from message where session_id = ? and time_created < ?", r.id, r.created).Scan(&first, &last)
+	if err != nil || !first.Valid || r.parent != "" {
+		return "", err
+	}
+	var candidates, named []string
+	err = c.each(`select s.id, s.title from session s where s.time_created < ?1 and `+c.column("parent_id", "''")+` = ''
+		and exists (select 1 from message where session_id = s.id and time_created = ?2)
+		and exists (select 1 from message where session_id = s.id and time_created = ?3) order by s.time_created`,
+		[]any{r.created, first.Int64, last.Int64}, func(rows *sql.Rows) (bool, error) {
+			var id, title string
+			err := rows.Scan(&id, &title)
+			if candidates = append(candidates, id); forkTitle(title) == r.title {
+				named = append(named, id)
+			}
+			return true, err
+		})
+	switch {
+	case len(named) == 1:
+		return named[0], err
+	case len(candidates) == 1:
+		return candidates[0], err
+	}
+	return "", err
+}
+
+// forkTitle is the title that OpenCode gives a fork of a session with this one.
+func forkTitle(title string) string {
+	if at := strings.LastIndex(title, " (fork #"); at >= 0 {
+		var number int
+		if _, err := fmt.Sscanf(title[at:], " (fork #%d)", &number); err == nil {
+			return fmt.Sprintf("%s (fork #%d)", title[:at], number+1)
+		}
+	}
+	return title + " (fork #1)"
+}

@@ -1,0 +1,67 @@
+// Package opensre adapts OpenSRE. It follows the format in OpenSRE's source and
+// has not been run against the program.
+//
+// A session is $OPENSRE_HOME/sessions/<id>.jsonl: a header, then a tree of
+// entries. Each turn opens with a turn_stub, and its messages may follow only
+// when the session closes. Trace spans and sidecars stand outside the tree.
+//
+//	{"type":"session","version":2,"id":"…","created_at":"…","cwd":"/app"}
+//	{"id":"a2","parent_id":"a1","timestamp":"…","type":"message","role":"user","content":"hi"}
+package opensre
+
+import (
+	"skein/internal/dirscan"
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/osenv"
+	"skein/internal/session"
+)
+
+const (
+	rootVariable = "OPENSRE_HOME"
+	defaultRoot  = "~/.opensre"
+)
+
+// Harness is OpenSRE.
+type Harness struct{}
+
+// Info implements harness.Harness.
+func (Harness) Info() harness.Info {
+	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 1}
+}
+
+// Roots implements harness.Harness.
+func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVariable, defaultRoot)} }
+
+// Discover implements harness.Harness.
+func (Harness) Discover(scan *harness.Scan) {
+	scan.AddFiles(scan.List(dirscan.Join(scan.Root, "sessions")).Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
+}
+
+// Read implements harness.Harness.
+func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
+	return decode.File(source, request, yield, line)
+}
+
+// Live implements harness.Harness. OpenSRE keeps no record of its processes, and
+// its /resume reaches the sessions of every folder.
+func (Harness) Live(probe harness.Probe) []harness.Holder {
+	return harness.Argv{Opens: []string{"--resume"}, AnyFolder: true}.Holders(probe.Processes)
+}
+
+// Level implements harness.Harness.
+func (Harness) Level(string) session.Permissions { return session.Ask }
+
+// Resume implements harness.Harness.
+func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	c := harness.NewCommand(options, "opensre", "--resume", target.ID)
+	if options.Prompt != "" {
+		return c, &harness.CannotResumeError{Reason: "OpenSRE takes no prompt on its command line; leave out --prompt"}
+	}
+	if options.Permissions == session.ReadOnly {
+		return c, &harness.UnsupportedError{Harness: "OpenSRE", Level: options.Permissions}
+	}
+	c.Add(options.Args...)
+	c.UseRoot(options.Env, rootVariable, target.Source.Root, defaultRoot)
+	return c, nil
+}

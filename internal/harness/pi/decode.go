@@ -1,0 +1,155 @@
+package pi
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"skein/internal/harness/decode"
+	"skein/internal/session"
+)
+
+const newestVersion = 3
+
+// transcript decodes the file of this name.
+type transcript struct{ name string }
+
+// idInName returns the id in a file's name or path.
+func idInName(path string) string {
+	_, id, _ := strings.Cut(strings.TrimSuffix(session.FolderName(path), ".jsonl"), "_")
+	return id
+}
+
+func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
+	kind := decode.Str(v, "type")
+	if kind == "session" {
+		header(d, v)
+		return true
+	} else if kind == "" {
+		return false
+	}
+	d.ID, d.Time = decode.Str(v, "id"), decode.Time(v, "timestamp")
+	if d.ID == "" {
+		d.ID = d.MintID(t.name, uint64(d.At()))
+	} else if v.Exists("parentId") {
+		d.Op, d.Parent = session.Attach, decode.Str(v, "parentId")
+	}
+	switch kind {
+	case "message":
+		d.Facts.ID = t.idWithoutHeader(d)
+		message(d, v.Get("message"))
+	case "model_change":
+		d.Facts.Model = d.Text(v, "modelId")
+		d.Add(session.ModelChange, d.Facts.Model)
+	case "session_info":
+		d.Facts.Name, d.Facts.ResetName = d.Text(v, "name"), true
+	case "compaction":
+		d.AddText(session.Compaction, v.Get("summary"))
+		d.Usage = usage(v.Get("usage"))
+	case "branch_summary":
+		d.AddText(session.Context, v.Get("summary"))
+	case "custom_message":
+		d.AddText(session.Message, v.Get("content"))
+	case "usage":
+		d.Usage = usage(v.Get("usage"))
+	}
+	d.Emit()
+	return v.Exists("message", "role")
+}
+
+// idWithoutHeader lets a file whose first line was lost keep its id.
+func (t transcript) idWithoutHeader(d *decode.Decoder) string {
+	if d.Memo != 0 {
+		return ""
+	}
+	return idInName(t.name)
+}
+
+func header(d *decode.Decoder, v *decode.Value) {
+	d.Memo = 1
+	d.Facts = session.Facts{
+		ID: decode.Str(v, "id"), CWD: d.Text(v, "cwd"), Started: decode.Time(v, "timestamp"), Model: d.Text(v, "modelId"),
+		Parent: idInName(cmp.Or(d.Text(v, "parentSession"), d.Text(v, "branchedFrom"))),
+	}
+	if version := v.GetInt("version"); version > newestVersion {
+		d.Facts.Unknown = fmt.Sprintf("pi session version %d", version)
+	}
+	d.Emit()
+}
+
+func message(d *decode.Decoder, v *decode.Value) {
+	content := v.Get("content")
+	if d.Time.IsZero() {
+		d.Time = decode.Time(v, "timestamp")
+	}
+	switch decode.Str(v, "role") {
+	case "user":
+		d.Add(session.Prompt, typed(d.Content(content)))
+		for _, block := range content.GetArray() {
+			if decode.Str(block, "type") == "image" {
+				d.Add(session.Image, "")
+			}
+		}
+	case "assistant":
+		assistant(d, v)
+	case "toolResult":
+		d.AddResult(decode.Str(v, "toolCallId"), content, v.GetBool("isError")).Tool = decode.Str(v, "toolName")
+	case "bashExecution":
+		d.AddText(session.Shell, v.Get("command"))
+		d.AddResult("", v.Get("output"), v.GetInt("exitCode") != 0)
+	case "custom", "hookMessage":
+		d.AddText(session.Message, content)
+	case "system":
+		d.AddText(session.System, content)
+		if tools := cmp.Or(v.Get("toolsAdded"), v.Get("tools")); tools != nil {
+			d.AddValues(session.System, tools).Tool = "tools"
+		}
+	}
+}
+
+// typed undoes pi's expansion of /skill:name and @file.
+func typed(text string) string {
+	rest := decode.StripLeading(text, "skill", "file")
+	if name, ok := strings.CutPrefix(text, `<skill name="`); ok && rest != text {
+		name, _, _ = strings.Cut(name, `"`)
+		return strings.TrimSpace("/skill:" + name + " " + rest)
+	}
+	if name, ok := strings.CutPrefix(text, `<file name="`); ok && rest == "" {
+		name, _, _ = strings.Cut(name, `"`)
+		return "@" + name
+	}
+	return rest
+}
+
+func assistant(d *decode.Decoder, v *decode.Value) {
+	d.Model, d.Request, d.Stop, d.Usage = decode.Str(v, "model"), d.ID, decode.Str(v, "stopReason"), usage(v.Get("usage"))
+	d.Facts.Model = d.Model
+	if text := d.Text(v, "content"); text != "" {
+		d.Add(session.Reply, text)
+	}
+	for _, block := range v.GetArray("content") {
+		switch decode.Str(block, "type") {
+		case "text":
+			d.AddText(session.Reply, block.Get("text"))
+		case "thinking":
+			d.AddText(session.Thinking, block.Get("thinking"))
+		case "toolCall":
+			name, arguments := decode.Str(block, "name"), block.Get("arguments")
+			if call := d.AddCall(name, decode.Str(block, "id"), arguments); name == "edit" || name == "write" {
+				call.Files = decode.Paths(d.Text(arguments, "path"))
+			}
+		}
+	}
+	switch d.Stop {
+	case "aborted":
+		d.Add(session.Interrupt, "")
+	case "error":
+		d.AddText(session.Failure, v.Get("errorMessage"))
+	}
+}
+
+func usage(v *decode.Value) session.Usage {
+	return session.Usage{Cost: v.GetFloat64("cost", "total"), Tokens: session.Tokens{
+		Input: v.GetInt64("input"), Output: v.GetInt64("output"), CacheRead: v.GetInt64("cacheRead"), CacheWrite: v.GetInt64("cacheWrite"),
+	}}
+}

@@ -1,0 +1,43 @@
+package pi
+
+import (
+	"strings"
+
+	"skein/internal/harness"
+	"skein/internal/session"
+)
+
+// Live implements harness.Harness. pi keeps no lock and soon overwrites its
+// command line, and it can open a session of any folder.
+func (Harness) Live(probe harness.Probe) []harness.Holder {
+	return harness.Argv{
+		Opens: []string{"--session"}, Forks: []string{"--fork"}, Assigns: []string{"--session-id"},
+		Commands: []string{"install", "remove", "update", "list", "config", "--version"}, AnyFolder: true,
+	}.Holders(probe.Processes)
+}
+
+// Level implements harness.Harness. pi never asks.
+func (Harness) Level(string) session.Permissions { return session.All }
+
+// Resume implements harness.Harness. By path, pi opens a session from any folder and store.
+func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	return command(options, "--session", target.Source.Path)
+}
+
+func command(options harness.Options, args ...string) (harness.Command, error) {
+	c := harness.NewCommand(options, "pi")
+	c.Add(args...)
+	switch options.Permissions {
+	case session.ReadOnly:
+		c.Flag(options, "read,grep,find,ls", "--tools")
+	case session.Ask, session.Edit:
+		return c, &harness.UnsupportedError{Harness: "pi", Level: options.Permissions}
+	}
+	c.Add(options.Args...)
+	if prompt := options.Prompt; strings.HasPrefix(prompt, "@") { // it would be read as a file, even after --
+		c.Add("--", " "+prompt)
+	} else if prompt != "" {
+		c.Add("--", prompt)
+	}
+	return c, nil
+}

@@ -1,0 +1,67 @@
+// Package pi adapts the pi coding agent, checked against 1.11.0.
+//
+// A session is ~/.pi/agent/sessions/--<folder>--/<time>_<id>.jsonl; a session
+// folder that was set by the user has no per-folder level. After the header the
+// lines form a tree whose leaf is the last line. Version 1 lines have no ids.
+//
+//	{"type":"session","version":3,"id":"…","timestamp":"…","cwd":"/app"}
+//	{"type":"message","id":"a1","parentId":null,"timestamp":"…","message":{"role":"user","content":"hi"}}
+package pi
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/osenv"
+	"skein/internal/session"
+)
+
+// Harness is pi.
+type Harness struct{}
+
+// Info implements harness.Harness.
+func (Harness) Info() harness.Info {
+	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 1}
+}
+
+// Roots implements harness.Harness. A project's own setting applies only there,
+// so it adds to the store of every other folder.
+func (Harness) Roots(env osenv.Env) []string {
+	if dir := env.Get("PI_CODING_AGENT_SESSION_DIR"); dir != "" {
+		return []string{env.Abs(dir)}
+	}
+	agent := env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent")
+	roots := []string{env.Abs(cmp.Or(sessionDirSetting(agent), filepath.Join(agent, "sessions")))}
+	if dir := sessionDirSetting(env.Abs(".pi")); dir != "" {
+		roots = append([]string{env.Abs(dir)}, roots...)
+	}
+	return roots
+}
+
+func sessionDirSetting(dir string) string {
+	data, err := os.ReadFile(filepath.Join(dir, "settings.json"))
+	var settings struct{ SessionDir string }
+	if err != nil || json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &settings) != nil {
+		return "" // pi, too, goes on with its defaults
+	}
+	return settings.SessionDir
+}
+
+// Discover implements harness.Harness.
+func (Harness) Discover(scan *harness.Scan) {
+	top := scan.List(scan.Root)
+	scan.AddFiles(top.Files, ".jsonl", nil)
+	for _, folder := range top.Dirs {
+		scan.AddFiles(scan.List(folder).Files, ".jsonl", nil)
+	}
+}
+
+// Read implements harness.Harness.
+func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
+	return decode.File(source, request, yield, transcript{filepath.Base(source.Path)}.line)
+}

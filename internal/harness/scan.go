@@ -1,0 +1,94 @@
+package harness
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"skein/internal/dirscan"
+)
+
+// Scan collects what Discover finds below one root. Its methods are safe for concurrent use.
+type Scan struct {
+	Root string
+	// Remember returns what compute returned for the same stamp in an earlier
+	// run, and calls it only if there was none.
+	Remember func(stamp uint64, compute func() ([]byte, error)) ([]byte, error)
+
+	mu       sync.Mutex
+	Batches  [][]Source
+	Locks    []LockFile
+	Problems []error
+}
+
+// Add records found sources, and keeps the slice.
+func (s *Scan) Add(sources ...Source) {
+	if len(sources) == 0 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Batches = append(s.Batches, sources)
+}
+
+// LockFile is a file on which the process that has a session open holds an flock.
+type LockFile struct {
+	File dirscan.File
+	ID   string
+}
+
+// AddLock records a session's lock file.
+func (s *Scan) AddLock(file dirscan.File, id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Locks = append(s.Locks, LockFile{file, id})
+}
+
+// Fail records that part of the store could not be read. What is simply absent is no failure.
+func (s *Scan) Fail(err error) {
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Problems = append(s.Problems, err)
+}
+
+// List reads a folder of the store, leaving out hidden names.
+func (s *Scan) List(dir string) dirscan.Listing {
+	listing, err := dirscan.List(dir, func(name string) bool { return !strings.HasPrefix(name, ".") })
+	s.Fail(err)
+	return listing
+}
+
+// FileSource describes a transcript that is one file. Its key survives a move,
+// and is the same through every link to it.
+func (s *Scan) FileSource(file dirscan.File, id string) Source {
+	source := Source{
+		Key:   dirscan.Mix(file.Inode, xxhash.Sum64String(file.Name), xxhash.Sum64String(id)),
+		Stamp: file.Stamp(), Root: s.Root, Path: file.Path, Size: file.Size, ID: id,
+	}
+	if dirscan.ModifiedBoundsWrites {
+		source.Modified = time.Unix(0, file.Modified)
+	}
+	return source
+}
+
+// AddFiles records each file with the suffix as a source. If set, describe adds what the rest of its name tells.
+func (s *Scan) AddFiles(files []dirscan.File, suffix string, describe func(stem string, source *Source)) {
+	sources := make([]Source, 0, len(files))
+	for _, file := range files {
+		if stem, ok := strings.CutSuffix(file.Name, suffix); ok {
+			sources = append(sources, s.FileSource(file, ""))
+			if describe != nil {
+				describe(stem, &sources[len(sources)-1])
+			}
+		}
+	}
+	s.Add(sources...)
+}

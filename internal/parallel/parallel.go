@@ -1,0 +1,24 @@
+// Package parallel spreads a slice of jobs over the machine's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls do for every item, starting them in order, and waits for all.
+func Each[T any](items []T, do func(i int, item T)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+			do(i, items[i])
+		}
+	}
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+}

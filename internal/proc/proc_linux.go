@@ -1,0 +1,114 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"skein/internal/dirscan"
+	"skein/internal/osenv"
+)
+
+func listProcesses() ([]Process, error) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	var list []Process
+	buf := make([]byte, 64<<10)
+	for _, name := range names {
+		if name[0] < '1' || name[0] > '9' {
+			continue
+		}
+		// Raw calls: os.ReadFile makes twice as many, for each of hundreds of processes.
+		fd, err := unix.Openat(int(dir.Fd()), name+"/cmdline", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			continue
+		}
+		n, _ := unix.Read(fd, buf)
+		unix.Close(fd)
+		if pid, _ := strconv.Atoi(name); n > 0 {
+			list = append(list, Process{PID: pid, Argv: splitNUL(buf[:n])})
+		}
+	}
+	return list, err
+}
+
+func splitNUL(data []byte) []string {
+	return strings.Split(string(bytes.TrimRight(data, "\x00")), "\x00")
+}
+
+func (p Process) file(name string) string { return "/proc/" + strconv.Itoa(p.PID) + "/" + name }
+
+// stat returns a field of /proc/PID/stat, numbered as in proc(5), or "" for a dead process.
+func (p Process) stat(field int) string {
+	data, _ := os.ReadFile(p.file("stat"))
+	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:])) // the name may hold spaces
+	if len(fields) <= field-3 || fields[0] == "Z" {
+		return ""
+	}
+	return fields[field-3]
+}
+
+// Parent returns the pid of the process's parent, or zero.
+func (p Process) Parent() int {
+	pid, _ := strconv.Atoi(p.stat(4))
+	return pid
+}
+
+// StartTicks returns the kernel's own start time of a live process, where it has one.
+func (p Process) StartTicks() string { return p.stat(22) }
+
+// Started returns when the process began, and false if it is gone.
+func (p Process) Started() (time.Time, bool) {
+	ticks, err := strconv.ParseInt(p.StartTicks(), 10, 64)
+	var uptime unix.Timespec
+	if err != nil || unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) != nil {
+		return time.Time{}, false
+	}
+	const tick = 10 * time.Millisecond // USER_HZ is 100 on every Linux that Go supports
+	return time.Now().Add(time.Duration(ticks)*tick - time.Duration(uptime.Nano())), true
+}
+
+// Env returns as much of the process's environment and working directory as may be read.
+func (p Process) Env() osenv.Env {
+	var env osenv.Env
+	env.Dir, _ = os.Readlink(p.file("cwd"))
+	if data, err := os.ReadFile(p.file("environ")); err == nil {
+		env.Vars = splitNUL(data)
+	}
+	return env
+}
+
+// Foreign reports whether the process belongs to another user, who cannot write to this one's stores.
+func (p Process) Foreign() bool {
+	var stat unix.Stat_t
+	return unix.Stat(p.file(""), &stat) == nil && stat.Uid != 0 && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
+}
+
+// listLocks maps the inode of each locked file to its holder.
+func listLocks() (map[uint64]int, error) {
+	data, err := os.ReadFile("/proc/locks")
+	locks := map[uint64]int{}
+	for line := range strings.Lines(string(data)) {
+		// 1: FLOCK  ADVISORY  WRITE 4242 fe:00:1234 0 EOF
+		if fields := strings.Fields(line); len(fields) > 5 && fields[1] == "FLOCK" && fields[3] == "WRITE" {
+			inode, _ := strconv.ParseUint(fields[5][strings.LastIndexByte(fields[5], ':')+1:], 10, 64)
+			locks[inode], _ = strconv.Atoi(fields[4])
+		}
+	}
+	return locks, err
+}
+
+// Lock reports who holds a file's flock.
+func (t *Table) Lock(file dirscan.File) Lock {
+	locks, err := t.locks()
+	pid, held := locks[file.Inode]
+	return Lock{Known: err == nil, Held: held, PID: max(pid, 0)}
+}
