@@ -11,11 +11,13 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"skein/internal/dirscan"
+	"skein/internal/proc"
 )
 
 // Scan collects what Discover finds below one root. Its methods are safe for concurrent use.
 type Scan struct {
-	Root string
+	Root   string
+	System *proc.Table
 	// Remember returns what compute returned for the same stamp in an earlier
 	// run, and calls it only if there was none.
 	Remember func(stamp uint64, compute func() ([]byte, error)) ([]byte, error)
@@ -46,7 +48,9 @@ type LockFile struct {
 func (s *Scan) AddLock(file dirscan.File, id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.Locks = append(s.Locks, LockFile{file, id})
+	if s.Locks = append(s.Locks, LockFile{file, id}); len(s.Locks) == 1 {
+		go s.System.Lock(file) // the kernel can take milliseconds to list locks, so ask while the walk goes on
+	}
 }
 
 // Fail records that part of the store could not be read. What is simply absent is no failure.

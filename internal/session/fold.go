@@ -124,6 +124,9 @@ func (f *Fold) learn(facts *Facts, at time.Time) {
 	update(&s.ID, facts.ID)
 	update(&s.CWD, facts.CWD)
 	update(&s.CWDHash, facts.CWDHash)
+	if facts.MaybeCWD != "" && FolderHash(facts.MaybeCWD) == s.CWDHash {
+		update(&s.CWD, facts.MaybeCWD)
+	}
 	update(&s.Model, facts.Model)
 	update(&s.Mode, facts.Mode)
 	update(&s.ParentID, facts.Parent)

@@ -70,6 +70,7 @@ type Facts struct {
 	CWD        string
 	StartCWD   string // the folder, unless one is known already
 	CWDHash    string // SHA-256 of the folder, where that is all the store has
+	MaybeCWD   string // the folder, if it has that hash
 	Branch     string
 	Model      string // as the harness's own flag takes it
 	Mode       string // the permission mode, in the harness's words

@@ -76,6 +76,7 @@ func user(d *decode.Decoder, v *decode.Value) {
 	case whole == "":
 	case text == "", decode.Opens(text, "<session_context>", "System: "), text == "Please continue.":
 		d.Add(session.Injected, whole)
+		d.Facts.MaybeCWD = mentionedFolder(text)
 	case decode.Opens(text, "<state_snapshot>"), decode.Opens(text, "<scratchpad>") && strings.Contains(text, "<state_snapshot>"):
 		if d.Add(session.Compaction, text); d.Memo&sawPrompt != 0 {
 			d.Memo |= copying
@@ -90,6 +91,17 @@ func user(d *decode.Decoder, v *decode.Value) {
 		d.Add(session.Prompt, text)
 		d.Memo |= sawPrompt
 	}
+}
+
+// mentionedFolder returns the working directory that the opening context names.
+func mentionedFolder(context string) string {
+	for _, lead := range [...]string{"Workspace Directories:**\n  - ", "working in the directory: "} {
+		if _, rest, found := strings.Cut(context, lead); found {
+			folder, _, _ := strings.Cut(rest, "\n")
+			return folder
+		}
+	}
+	return ""
 }
 
 func model(d *decode.Decoder, v *decode.Value) {

@@ -10,10 +10,11 @@ import (
 
 const version = 2
 
-// The memo holds one flag and, above it, the number of stubs whose user message has not come yet.
+// The memo holds two flags and, above them, the number of stubs whose user message has not come yet.
 const (
-	hasHeader   = 1
-	pendingStub = 2
+	hasHeader    = 1
+	messageFirst = 2 // a user message came before its stub
+	pendingStub  = 4
 )
 
 func line(d *decode.Decoder, v *decode.Value) bool {
@@ -78,8 +79,12 @@ func message(d *decode.Decoder, v *decode.Value) {
 			return
 		}
 		// The turn's stub is its prompt already, though perhaps a shortened one.
-		if block := d.AddText(session.Prompt, content); d.Memo >= pendingStub && !metadata.GetBool("carried") {
+		switch block := d.AddText(session.Prompt, content); {
+		case metadata.GetBool("carried"):
+		case d.Memo >= pendingStub:
 			block.Echo, d.Memo = true, d.Memo-pendingStub
+		default:
+			d.Memo |= messageFirst
 		}
 	case "system":
 		d.AddText(session.System, content)
@@ -93,8 +98,11 @@ func custom(d *decode.Decoder, v *decode.Value) {
 			d.AddText(session.Command, v.Get("text"))
 			return
 		}
-		d.AddText(session.Prompt, v.Get("text"))
-		d.Memo += pendingStub
+		if block := d.AddText(session.Prompt, v.Get("text")); d.Memo&messageFirst != 0 {
+			block.Echo, d.Memo = true, d.Memo&^messageFirst
+		} else {
+			d.Memo += pendingStub
+		}
 	case "session_name":
 		d.Facts.Name, d.Facts.ResetName = d.Text(v, "name"), true
 	case "accumulated_context":

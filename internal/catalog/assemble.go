@@ -1,0 +1,142 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"skein/internal/redact"
+	"skein/internal/session"
+)
+
+const minShortID = 8
+
+func (t *Transcript) id() string { return cmp.Or(t.Source.ID, t.Summary.ID) }
+
+// latest returns the transcript's last activity or, until it is read, the latest that it could be.
+func (t *Transcript) latest() time.Time {
+	if !t.pending() {
+		return t.Summary.LastActive
+	}
+	bound := t.Source.Modified.Add(2 * time.Second) // some file systems round times down
+	if t.Source.Modified.IsZero() || t.Summary.LastActive.After(bound) {
+		return time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+	}
+	return bound
+}
+
+// assemble turns transcripts into sessions.
+func (c *Catalog) assemble() {
+	sessions := make([]Session, 0, len(c.Transcripts))
+	c.byID = make([]*Session, 0, len(c.Transcripts))
+	var helpers []*Transcript
+	for _, t := range c.Transcripts {
+		switch t.Session = nil; {
+		case t.Err != nil:
+		case t.IsHelper():
+			helpers = append(helpers, t)
+		case t.Summary.Spoken && t.id() != "":
+			sessions = append(sessions, Session{Transcript: t, ID: t.id(), LastActive: t.latest()})
+			c.byID = append(c.byID, &sessions[len(sessions)-1])
+		}
+	}
+	slices.SortFunc(c.byID, func(a, b *Session) int {
+		if order := strings.Compare(a.ID, b.ID); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Harness.Info().Name, b.Harness.Info().Name), betterCopy(a, b))
+	})
+	c.mergeCopies()
+	for i, s := range c.byID {
+		s.Title, s.CWD = s.Summary.Title, cmp.Or(s.Source.CWD, s.Summary.CWD)
+		if s.Source.Title != "" {
+			s.Title = redact.Mask(s.Source.Title)
+		}
+		s.ParentID, s.Archived = s.Summary.ParentID, s.Source.Archived || s.Summary.Archived
+		s.ShortID = c.shortID(i)
+	}
+	c.attachHelpers(helpers)
+	c.findHashedFolders()
+	c.linkForks()
+	c.markStates()
+	if c.options.Amend != nil {
+		c.options.Amend(c)
+	}
+}
+
+// betterCopy orders transcripts of one id so that the one with the whole conversation is first.
+func betterCopy(a, b *Session) int {
+	superseded := func(s *Session) int {
+		if s.Source.Superseded {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(b.LastActive.Compare(a.LastActive), superseded(a)-superseded(b), b.Summary.Prompts-a.Summary.Prompts,
+		cmp.Compare(b.Source.Size, a.Source.Size), strings.Compare(a.Source.Path, b.Source.Path))
+}
+
+func (c *Catalog) mergeCopies() {
+	kept := c.byID[:0]
+	for _, s := range c.byID {
+		if len(kept) == 0 || kept[len(kept)-1].ID != s.ID || kept[len(kept)-1].Harness != s.Harness {
+			kept = append(kept, s)
+		}
+		s.Session = kept[len(kept)-1]
+	}
+	c.byID = kept
+}
+
+func (c *Catalog) shortID(i int) string {
+	id, length := c.byID[i].ID, minShortID
+	for _, j := range [...]int{i - 1, i + 1} {
+		if j < 0 || j == len(c.byID) {
+			continue
+		}
+		other, shared := c.byID[j].ID, 0
+		for shared < min(len(id), len(other)) && id[shared] == other[shared] {
+			shared++
+		}
+		length = max(length, shared+1)
+	}
+	return id[:min(length, len(id))]
+}
+
+// attachHelpers gives each subagent's transcript to the session at the top of its chain.
+func (c *Catalog) attachHelpers(helpers []*Transcript) {
+	ownerOf := func(t *Transcript) string { return cmp.Or(t.Source.Owner, t.Summary.Owner) }
+	nested := make(map[string]*Transcript, len(helpers))
+	for _, t := range helpers {
+		nested[t.id()] = t
+	}
+	for _, t := range helpers {
+		for link, depth := t, 0; link != nil && t.Session == nil && depth < 16; link, depth = nested[ownerOf(link)], depth+1 {
+			t.Session = c.Find(t.Harness, ownerOf(link))
+		}
+		if s := t.Session; s != nil {
+			s.Helpers, s.LastActive = append(s.Helpers, t), session.Later(s.LastActive, t.latest())
+		}
+	}
+}
+
+// findHashedFolders names the folders that a store knows only by hash, if any other session was in one.
+func (c *Catalog) findHashedFolders() {
+	var byHash map[string]string
+	for _, s := range c.byID {
+		if s.CWD != "" || s.Summary.CWDHash == "" {
+			continue
+		}
+		if byHash == nil {
+			folders := map[string]bool{c.options.Env.Dir: true, c.options.Env.Home(): true}
+			for _, other := range c.byID {
+				folders[other.CWD] = true
+			}
+			byHash = map[string]string{}
+			for folder := range folders {
+				byHash[session.FolderHash(folder)] = folder
+			}
+		}
+		s.CWD = byHash[s.Summary.CWDHash]
+	}
+}

@@ -1,0 +1,124 @@
+// Package catalog knows which sessions exist. Open walks every store and compares
+// it with the cache; transcripts that changed are read only when an answer needs them.
+//
+// A Catalog is one look at the stores. To see later changes, open another.
+package catalog
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"skein/internal/harness"
+	"skein/internal/osenv"
+	"skein/internal/proc"
+)
+
+// Options say where to look and what to keep.
+type Options struct {
+	Harnesses  []harness.Harness
+	Env        osenv.Env
+	ExtraRoots map[string][]string // by harness name
+	CacheDir   string              // "" reads and writes no cache
+	// Progress, if set, hears from many goroutines how many transcripts have been read.
+	Progress func(done, total int)
+	// Amend, if set, adds what the stores do not know, each time sessions are put together.
+	Amend func(*Catalog)
+}
+
+// Store is one root of one harness, and what was found there.
+type Store struct {
+	Harness harness.Harness
+	Extra   bool // from config
+	harness.Scan
+}
+
+// Catalog is the sessions of all stores.
+type Catalog struct {
+	Stores      []*Store
+	Transcripts []*Transcript
+	// Shrunk says that transcripts which the cache knew are gone.
+	Shrunk bool
+
+	options Options
+	cache   *cache
+	byID    []*Session  // nil until put together
+	stale   atomic.Bool // transcripts were read since
+	holders map[string][]harness.Holder
+}
+
+// Open finds every transcript, and reads none.
+func Open(options Options) *Catalog {
+	c := &Catalog{options: options, cache: newCache(options), holders: map[string][]harness.Holder{}}
+	system := proc.NewTable()
+	var work sync.WaitGroup
+	var mu sync.Mutex
+	work.Go(c.cache.load)
+	for _, h := range options.Harnesses {
+		stores := c.storesOf(h, system)
+		c.Stores = append(c.Stores, stores...)
+		work.Go(func() {
+			for _, store := range stores {
+				h.Discover(&store.Scan)
+			}
+			holders := probe(h, stores, system)
+			mu.Lock()
+			defer mu.Unlock()
+			c.holders[h.Info().Name] = holders
+		})
+	}
+	work.Wait()
+	c.match()
+	return c
+}
+
+func (c *Catalog) storesOf(h harness.Harness, system *proc.Table) (stores []*Store) {
+	own := h.Roots(c.options.Env)
+	for i, root := range slices.Concat(own, c.options.ExtraRoots[h.Info().Name]) {
+		root = filepath.Clean(root)
+		if !slices.ContainsFunc(stores, func(s *Store) bool { return s.Root == root }) {
+			stores = append(stores, &Store{
+				Harness: h, Extra: i >= len(own), Scan: harness.Scan{Root: root, Remember: c.cache.remember, System: system},
+			})
+		}
+	}
+	return stores
+}
+
+// match pairs each source with what the cache knows of it.
+func (c *Catalog) match() {
+	c.Transcripts = make([]*Transcript, 0, len(c.cache.rows))
+	for _, store := range c.Stores {
+		for _, batch := range store.Batches {
+			for i := range batch {
+				source := &batch[i]
+				t := c.cache.row(source.Key)
+				if t.Source != nil {
+					continue // the same file, through a link
+				}
+				if t.stamp != source.Stamp || t.root != source.Root {
+					*t = Transcript{key: source.Key, stamp: source.Stamp, root: source.Root}
+				}
+				t.Harness, t.Source = store.Harness, source
+				c.Transcripts = append(c.Transcripts, t)
+			}
+		}
+	}
+	c.Shrunk = c.cache.forget(c.Stores)
+}
+
+// Knows reports whether a source still exists: here, or in a store that this
+// environment does not use.
+func (c *Catalog) Knows(key uint64) bool { return c.cache.byKey[key] != nil }
+
+// Transcript returns the transcript with a key, or nil if these stores lack it.
+func (c *Catalog) Transcript(key uint64) *Transcript {
+	if t := c.cache.byKey[key]; t != nil && t.Source != nil {
+		return t
+	}
+	return nil
+}
+
+// Save stores what was read. A cache that cannot be written costs only speed.
+func (c *Catalog) Save() error { return c.cache.save() }

@@ -1,0 +1,83 @@
+package catalog
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"skein/internal/harness"
+	"skein/internal/redact"
+	"skein/internal/safefile"
+	"skein/internal/session"
+	"skein/internal/wire"
+)
+
+// checkpointSize is the size from which a fold is worth storing. A shorter
+// transcript is read again in about a millisecond.
+const checkpointSize = 2 << 20
+
+// Mark is how far a source was read, and what it was then.
+type Mark struct {
+	Stamp uint64
+	Size  int64
+	Next  session.Cursor
+	Seal  uint64
+}
+
+// MarkOf notes where a read of a source ended.
+func MarkOf(source *harness.Source, progress harness.Progress) Mark {
+	return Mark{source.Stamp, source.Size, progress.Next, progress.Seal}
+}
+
+// Continues reports whether the source may only have grown since. The harness
+// still checks the seal. A change that adds no bytes is a rewrite.
+func (m Mark) Continues(source *harness.Source) bool {
+	return m.Seal != 0 && (source.Size > m.Size || source.Stamp == m.Stamp)
+}
+
+// Code is the layout of a mark in the cache.
+func (m *Mark) Code(w *wire.Codec) {
+	w.Hash(&m.Stamp)
+	wire.Int(w, &m.Size)
+	m.Next.Code(w)
+	w.Hash(&m.Seal)
+}
+
+// checkpoint is a fold in progress.
+type checkpoint struct {
+	Mark
+	fold  session.Fold
+	skips Skips
+}
+
+func newCheckpoint() *checkpoint { return &checkpoint{fold: session.Fold{Mask: redact.Mask}} }
+
+func (p *checkpoint) code(w *wire.Codec) {
+	p.Code(w)
+	p.fold.Code(w)
+	p.skips.code(w)
+}
+
+func (c *cache) checkpointDir() string { return filepath.Join(c.dir, "folds") }
+
+func (c *cache) checkpointPath(source *harness.Source) string {
+	return filepath.Join(c.checkpointDir(), strconv.FormatUint(source.Key, 16))
+}
+
+// checkpoint returns the stored fold of a source that has only grown, else an empty one.
+func (c *cache) checkpoint(source *harness.Source) *checkpoint {
+	if c.dir != "" && source.Size >= checkpointSize {
+		data, _ := os.ReadFile(c.checkpointPath(source))
+		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(source) {
+			return p
+		}
+	}
+	return newCheckpoint()
+}
+
+func (c *cache) keep(source *harness.Source, p *checkpoint) {
+	if c.dir != "" && source.Size >= checkpointSize && p.Seal != 0 {
+		data := wire.Seal(make([]byte, 0, 4<<10+80*len(p.fold.Tree.Nodes)), c.version, p.code)
+		_ = safefile.Replace(c.checkpointPath(source), data) // without it the next read is only slower
+	}
+}

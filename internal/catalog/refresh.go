@@ -1,0 +1,100 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"skein/internal/parallel"
+)
+
+// ReadAll brings every transcript up to date. What a cancelled call has read is kept.
+func (c *Catalog) ReadAll(ctx context.Context) error { return c.readWhole(ctx, c.Transcripts) }
+
+// Identify reads just enough to know which sessions exist and what their ids are.
+func (c *Catalog) Identify(ctx context.Context) error {
+	var unknown []*Transcript
+	for _, t := range c.Transcripts {
+		if t.depth == unread && t.Err == nil && t.Source.Owner == "" {
+			unknown = append(unknown, t)
+		}
+	}
+	// A few changed transcripts are the usual case, and they are the ones that will be shown.
+	const few = 16
+	if len(unknown) <= few {
+		return c.readWhole(ctx, unknown)
+	}
+	return c.each(ctx, unknown, func(t *Transcript) { c.peek(ctx, t) })
+}
+
+// Newest returns the sessions that keep accepts, newest first, of which the first
+// n are up to date. The rest may have been read only as far as Identify reads,
+// so keep must look at nothing else.
+func (c *Catalog) Newest(ctx context.Context, n int, keep func(*Session) bool) ([]*Session, error) {
+	if err := c.Identify(ctx); err != nil {
+		return nil, err
+	}
+	// An unread session is placed by the latest time that it could have, so once
+	// the first n are all read, no other can belong among them.
+	for batch := n; ; batch *= 2 {
+		sessions := c.Select(keep)
+		if len(c.needs(sessions[:min(n, len(sessions))])) == 0 {
+			return sessions, nil
+		}
+		if err := c.Complete(ctx, sessions[:min(batch+4, len(sessions))]...); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Complete brings some sessions up to date. Look them up again afterwards.
+func (c *Catalog) Complete(ctx context.Context, sessions ...*Session) error {
+	return c.readWhole(ctx, c.needs(sessions))
+}
+
+// needs lists the unread transcripts that bear on these sessions.
+func (c *Catalog) needs(sessions []*Session) (needed []*Transcript) {
+	if !slices.ContainsFunc(c.Transcripts, (*Transcript).pending) {
+		return nil
+	}
+	origins, everything := map[uint64]bool{}, false
+	wanted := make(map[*Session]bool, len(sessions))
+	for _, s := range sessions {
+		wanted[s], origins[s.Summary.Origin] = true, s.Summary.Origin != 0
+		everything = everything || s.CWD == "" && s.Summary.CWDHash != "" // any session may name its folder
+	}
+	for _, t := range c.Transcripts {
+		if t.pending() && (everything || wanted[t.Session] || origins[t.Summary.Origin]) {
+			needed = append(needed, t)
+		}
+	}
+	return needed
+}
+
+func (c *Catalog) readWhole(ctx context.Context, transcripts []*Transcript) error {
+	var pending []*Transcript
+	for _, t := range transcripts {
+		if t.pending() {
+			pending = append(pending, t)
+		}
+	}
+	// The largest go first, so that no core is left alone with one at the end.
+	slices.SortFunc(pending, func(a, b *Transcript) int { return cmp.Compare(b.Source.Size, a.Source.Size) })
+	return c.each(ctx, pending, func(t *Transcript) { _, _ = c.Fold(ctx, t) }) // a failure stays on its transcript
+}
+
+func (c *Catalog) each(ctx context.Context, transcripts []*Transcript, read func(*Transcript)) error {
+	var done atomic.Int64
+	parallel.Each(transcripts, func(_ int, t *Transcript) {
+		if ctx.Err() != nil {
+			return
+		}
+		read(t)
+		c.stale.Store(true)
+		if c.options.Progress != nil {
+			c.options.Progress(int(done.Add(1)), len(transcripts))
+		}
+	})
+	return ctx.Err()
+}

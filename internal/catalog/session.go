@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"skein/internal/harness"
+	"skein/internal/session"
+)
+
+// Session is one conversation: a transcript, its subagents', and what is known of it elsewhere.
+// Its own fields take precedence over those of its transcript's Summary.
+type Session struct {
+	*Transcript
+	Helpers []*Transcript
+
+	ID         string
+	ShortID    string // the shortest prefix, of eight or more characters, that no other id has
+	Title      string // as recorded; see Label
+	Name       string // given through skein
+	CWD        string
+	ParentID   string
+	Parent     *Session // nil if there is none, or it is no longer on record
+	LastActive time.Time
+	Archived   bool
+	State      State
+	PID        int // of the process that holds it, where known
+}
+
+// Label is what a session is called: its recorded title, else its first prompt, else its folder's name.
+func (s *Session) Label() string { return cmp.Or(s.Title, s.Summary.FirstPrompt, s.FolderName()) }
+
+// FolderName is the last part of the session's folder, or its short id if the folder is unknown.
+func (s *Session) FolderName() string { return cmp.Or(session.FolderName(s.CWD), s.ShortID) }
+
+// Ref names the session beyond doubt.
+func (s *Session) Ref() string { return s.Harness.Info().Program + ":" + s.ID }
+
+// Transcripts returns the session's own transcript, then its subagents'.
+func (s *Session) Transcripts() []*Transcript {
+	return append([]*Transcript{s.Transcript}, s.Helpers...)
+}
+
+// Tokens adds up the session's usage, its subagents' included.
+func (s *Session) Tokens() (total session.Tokens) {
+	for _, t := range s.Transcripts() {
+		total = total.Plus(t.Summary.Tokens)
+	}
+	return total
+}
+
+// Files lists the files that the session or its subagents edited.
+func (s *Session) Files() []string {
+	files := []string{}
+	seen := map[string]bool{}
+	for _, t := range s.Transcripts() {
+		for _, file := range t.Detail().Files {
+			if file = session.JoinPath(cmp.Or(t.Summary.CWD, s.CWD), file); !seen[file] {
+				seen[file], files = true, append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// Permissions returns the level that the session last ran with.
+func (s *Session) Permissions() session.Permissions { return s.Harness.Level(s.Summary.Mode) }
+
+// Target describes the session to its harness, for a launch.
+func (s *Session) Target() harness.Target {
+	return harness.Target{Source: s.Source, ID: s.ID, CWD: s.CWD, Model: s.Summary.Model, Mode: s.Summary.Mode}
+}
+
+// Sessions returns all sessions, archived ones too, in the order of their ids.
+// They are put together anew after any read, so earlier pointers go stale.
+func (c *Catalog) Sessions() []*Session {
+	if c.stale.Swap(false) || c.byID == nil {
+		c.assemble()
+	}
+	return c.byID
+}
+
+// Select returns the sessions that keep accepts, newest activity first.
+func (c *Catalog) Select(keep func(*Session) bool) []*Session {
+	type dated struct {
+		at    int64
+		index int
+	}
+	all := c.Sessions()
+	kept := make([]dated, 0, len(all))
+	for i, s := range all {
+		if keep(s) {
+			kept = append(kept, dated{s.LastActive.UnixMilli(), i})
+		}
+	}
+	slices.SortFunc(kept, func(a, b dated) int { return cmp.Or(cmp.Compare(b.at, a.at), a.index-b.index) })
+	sessions := make([]*Session, len(kept))
+	for i, k := range kept {
+		sessions[i] = all[k.index]
+	}
+	return sessions
+}
+
+// WithPrefix returns the sessions whose id starts with prefix. A nil harness means any.
+func (c *Catalog) WithPrefix(h harness.Harness, prefix string) (found []*Session) {
+	all := c.Sessions()
+	first, _ := slices.BinarySearchFunc(all, prefix, func(s *Session, id string) int { return strings.Compare(s.ID, id) })
+	for _, s := range all[first:] {
+		if !strings.HasPrefix(s.ID, prefix) {
+			break
+		}
+		if h == nil || s.Harness == h {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// Find returns a harness's session by its whole id, or nil.
+func (c *Catalog) Find(h harness.Harness, id string) *Session {
+	if id == "" {
+		return nil
+	}
+	if found := c.WithPrefix(h, id); len(found) > 0 && found[0].ID == id {
+		return found[0]
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"skein/internal/config"
+	"skein/internal/core"
+	"skein/internal/safetext"
+	"skein/internal/term"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "doctor",
+		Short:             "Say where skein looked, what it found and what it skipped",
+		Args:              needs(),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c, err := a.open()
+			if err != nil {
+				return err
+			}
+			report, err := c.Doctor(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return a.JSON(report)
+			}
+			var page bytes.Buffer
+			for _, h := range report.Harnesses {
+				a.describeHarness(&page, h)
+			}
+			a.describeSetup(&page, report)
+			_, err = page.WriteTo(a.Out)
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func (a *app) path(path string) string { return safetext.Line(a.options.Env.Tilde(path)) }
+
+func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
+	installed := a.Style.Paint(term.Dim, "not installed")
+	if h.Program != nil {
+		installed = a.Style.Paint(term.Green, "installed") + " at " + a.path(*h.Program)
+	}
+	fmt.Fprintf(page, "%s  %s\n", a.Style.Paint(term.Bold, h.Title), installed)
+	for _, store := range h.Stores {
+		remark := ""
+		if store.Extra {
+			remark = " (from config)"
+		}
+		if !store.Exists {
+			remark += " (does not exist)"
+		}
+		fmt.Fprintf(page, "  looked in  %s%s\n", a.path(store.Root), a.Style.Paint(term.Dim, remark))
+	}
+	found := []string{term.Plural(h.Sessions, "session")}
+	if h.Archived > 0 {
+		found = append(found, fmt.Sprintf("%d archived", h.Archived))
+	}
+	if h.Subagents > 0 {
+		found = append(found, term.Plural(h.Subagents, "subagent transcript"))
+	}
+	fmt.Fprintf(page, "  found      %s\n", strings.Join(found, ", "))
+	a.describeSkipped(page, h.Skipped)
+	page.WriteString("\n")
+}
+
+// describeSkipped lists what was skipped under its reason, faults first.
+func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped) {
+	byReason := map[string][]core.Skipped{}
+	var faults, normal []string
+	for _, s := range skipped {
+		if byReason[s.Reason] = append(byReason[s.Reason], s); len(byReason[s.Reason]) > 1 {
+			continue
+		} else if s.Fault {
+			faults = append(faults, s.Reason)
+		} else {
+			normal = append(normal, s.Reason)
+		}
+	}
+	for i, reason := range append(faults, normal...) {
+		colour := term.Plain
+		if i < len(faults) {
+			colour = term.Yellow
+		}
+		fmt.Fprintf(page, "  %s    %s (%d)\n", a.Style.Paint(colour, "skipped"), safetext.Line(reason), len(byReason[reason]))
+		for _, s := range byReason[reason] {
+			where := a.path(s.Path)
+			if s.Record != nil {
+				where += ": " + safetext.Line(*s.Record)
+			}
+			fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Dim, where))
+		}
+	}
+}
+
+func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
+	fmt.Fprintf(page, "%s  %s\n", a.Style.Paint(term.Bold, "skein"), buildVersion())
+	remark := ""
+	if report.Config == nil {
+		remark = " (none; the defaults hold)"
+	}
+	fmt.Fprintf(page, "  config     %s%s\n", a.path(config.Path(a.options.Env)), a.Style.Paint(term.Dim, remark))
+	if cache := report.Cache; cache != nil {
+		fmt.Fprintf(page, "  cache      %s, %.1f MB\n", a.path(cache.Dir), float64(cache.Bytes)/1e6)
+		if cache.Problem != nil {
+			fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Yellow, safetext.Line(*cache.Problem)))
+		}
+	}
+}

@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"skein/internal/osenv"
+	"skein/internal/term"
+)
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	// Never touched, so it takes no memory, but it puts off the first garbage
+	// collection until after most commands have ended.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	env := osenv.Current()
+	return Run(ctx, env, term.System(env), os.Args[1:])
+}

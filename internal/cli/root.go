@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set when a release is built.
+var version string
+
+const rootHelp = `skein finds the sessions of Claude Code, Codex, Copilot CLI, OpenCode, pi,
+Gemini CLI and OpenSRE, and continues any of them.
+
+A REF is [harness:]id[:entry]. The id may be a prefix of 4 or more characters,
+or part of a name or title. "." is the latest session in this folder.
+
+Exit status: 0 done, 1 nothing matched a search, 2 error or refusal, 130 cancelled.`
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "skein",
+		Short:         "Find and continue the sessions of your coding agents",
+		Long:          rootHelp,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.runList(cmd.Context(), listOptions{limit: a.defaultLimit()})
+		},
+	}
+	root.SetIn(a.In)
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	hidden := a.options.Env.Get("SKEIN_NO_CONTENT")
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.options.View.NoContent, "no-content", hidden != "" && hidden != "0" && hidden != "false", "hide all text that comes from prompts (or set SKEIN_NO_CONTENT=1)")
+	flags.BoolVar(&a.options.View.NoRedact, "no-redact", false, "leave secrets readable in this command's output")
+	flags.BoolVar(&a.options.NoCache, "no-cache", false, "neither read nor write the cache")
+
+	addGroup(root, "find", "Find:",
+		a.listCommand(),
+		a.showCommand(),
+	)
+	addGroup(root, "continue", "Continue:",
+		a.resumeCommand(),
+	)
+	addGroup(root, "care", "Look after:",
+		a.doctorCommand(),
+	)
+	root.SetHelpCommandGroupID("care")
+	root.SetCompletionCommandGroupID("care")
+	return root
+}
+
+func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: id, Title: title})
+	for _, command := range commands {
+		command.GroupID = id
+		root.AddCommand(command)
+	}
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// needs checks a command's arguments, before any "--", against their names. One in brackets is optional.
+func needs(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if cmd.Annotations[passesArgs] != "" {
+			args, _ = splitAtDash(cmd, args)
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("%q is one argument too many; usage: %s", args[len(names)], cmd.UseLine())
+		}
+		if len(args) < len(names) && names[len(args)][0] != '[' {
+			return fmt.Errorf("%s is missing; usage: %s", names[len(args)], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+func jsonFlag(cmd *cobra.Command, target *bool) {
+	cmd.Flags().BoolVar(target, "json", false, "print JSON")
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"skein/internal/catalog"
+	"skein/internal/core"
+	"skein/internal/parallel"
+	"skein/internal/safetext"
+	"skein/internal/term"
+)
+
+// sessionTable lays sessions out in rows.
+type sessionTable struct {
+	core  *core.Core
+	long  bool
+	human bool // short ids and ages, in place of whole values
+}
+
+func (t sessionTable) columns() []term.Column {
+	columns := []term.Column{
+		{Header: "HARNESS"},
+		{Header: "ID"},
+		{Header: "CWD", Min: 12, Fit: term.FitPath, Drop: 1},
+		{Header: "LAST HUMAN", Drop: 4},
+		{Header: "LAST ACTIVE", Drop: 2},
+		{Header: "STATE", Drop: 3},
+	}
+	if t.long {
+		columns = append(columns,
+			term.Column{Header: "STARTED", Drop: 9},
+			term.Column{Header: "DURATION", Drop: 6},
+			term.Column{Header: "PROMPTS", Drop: 5},
+			term.Column{Header: "BRANCH", Min: 8, Drop: 7},
+			term.Column{Header: "MODEL", Min: 10, Drop: 8},
+		)
+	}
+	return append(columns, term.Column{Header: "TITLE", Min: 12})
+}
+
+func (t sessionTable) rows(sessions []*catalog.Session) [][]term.Cell {
+	rows := make([][]term.Cell, len(sessions))
+	parallel.Each(sessions, func(i int, s *catalog.Session) { rows[i] = t.row(s) })
+	return rows
+}
+
+func (t sessionTable) row(s *catalog.Session) []term.Cell {
+	id, dir := s.ID, s.CWD
+	if t.human {
+		id, dir = s.ShortID, t.core.Env.Tilde(dir)
+	}
+	row := append(make([]term.Cell, 0, 7),
+		term.Cell{Text: s.Harness.Info().Program, Colour: term.Magenta},
+		term.Cell{Text: safetext.Line(id), Colour: term.Yellow},
+		term.Cell{Text: t.known(dir), Colour: term.Blue},
+		term.Cell{Text: t.moment(s.Summary.LastHuman)},
+		term.Cell{Text: t.moment(s.LastActive)},
+		stateCell(s),
+	)
+	if t.long {
+		row = append(row,
+			term.Cell{Text: t.moment(s.Summary.Started)},
+			term.Cell{Text: t.duration(s)},
+			term.Cell{Text: strconv.Itoa(s.Summary.Prompts)},
+			term.Cell{Text: t.known(s.Summary.Branch)},
+			term.Cell{Text: t.known(s.Summary.Model), Colour: term.Dim},
+		)
+	}
+	title := t.core.View.Title(s)
+	if s.Archived {
+		title = "[archived] " + title
+	}
+	return append(row, term.Cell{Text: title})
+}
+
+func stateCell(s *catalog.Session) term.Cell {
+	cell := term.Cell{Text: string(s.State), Colour: term.Dim}
+	switch s.State {
+	case catalog.Running:
+		cell.Colour = term.Green
+	case catalog.Unknown:
+		cell.Colour = term.Yellow
+	}
+	return cell
+}
+
+func (t sessionTable) known(text string) string { return cmp.Or(safetext.Line(text), "-") }
+
+func (t sessionTable) moment(at time.Time) string {
+	if t.human || at.IsZero() {
+		return term.Age(at, t.core.Now)
+	}
+	return at.Format(time.RFC3339)
+}
+
+func (t sessionTable) duration(s *catalog.Session) string {
+	if s.Summary.Started.IsZero() {
+		return "-"
+	}
+	return term.Duration(t.core.Duration(s))
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skein/internal/catalog"
+	"skein/internal/core"
+	"skein/internal/safetext"
+	"skein/internal/session"
+	"skein/internal/term"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "show REF",
+		Short:             "Describe a session",
+		Example:           "  skein show 3f9a\n  skein show codex:0199 --json",
+		Args:              needs("REF"),
+		ValidArgsFunction: a.completeRef,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, ref, err := a.resolve(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			details, err := c.Show(ref.Session)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return a.JSON(details)
+			}
+			page := showPage{app: a, core: c}
+			page.write(ref.Session, details)
+			_, err = fmt.Fprint(a.Out, page.text.String())
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// showPage builds the text that show prints.
+type showPage struct {
+	*app
+	core *core.Core
+	text strings.Builder
+}
+
+func (p *showPage) write(s *catalog.Session, d core.Details) {
+	p.line(p.Style.Paint(term.Bold, p.core.View.Title(s)))
+	p.line("")
+	p.field("Session", p.Style.Paint(term.Yellow, safetext.Line(s.Ref())))
+	p.field("State", p.state(s))
+	p.field("Folder", p.Style.Paint(term.Blue, cmp.Or(safetext.Line(s.CWD), "unknown")))
+	p.field("Branch", safetext.Line(s.Summary.Branch))
+	p.field("Model", safetext.Line(s.Summary.Model))
+	p.field("Permissions", d.Permissions.String())
+	p.field("Fork of", safetext.Line(s.ParentID))
+	p.field("Started", p.moment(s.Summary.Started))
+	p.field("Last human", p.moment(s.Summary.LastHuman))
+	p.field("Last active", p.moment(s.LastActive))
+	p.field("Prompts", term.Count(int64(d.Prompts)))
+	if t := d.Tokens; t != nil {
+		p.field("Tokens", fmt.Sprintf("%s in, %s out, %s cached", term.Count(t.Input), term.Count(t.Output), term.Count(t.CacheRead+t.CacheWrite)))
+	}
+	p.heading("Files edited", len(d.Files))
+	for _, file := range d.Files {
+		if session.Within(file, s.CWD) && s.CWD != "" {
+			file = strings.TrimLeft(file[min(len(s.CWD), len(file)):], `/\`)
+		}
+		p.line("  " + safetext.Line(file))
+	}
+	p.heading("Recent prompts", len(d.Recent))
+	for _, prompt := range d.Recent {
+		p.line(fmt.Sprintf("  %s  %s", p.Style.Paint(term.Dim, fmt.Sprintf("%4s", term.Age(prompt.Time, p.core.Now))), safetext.Line(prompt.Text)))
+	}
+	p.heading("Resume", 1)
+	if d.Unresumable != nil {
+		d.ResumeLine = safetext.Line(d.Unresumable.Error())
+	}
+	p.text.WriteString("  " + d.ResumeLine + "\n") // never cut: it is for copying
+}
+
+func (p *showPage) state(s *catalog.Session) string {
+	cell := stateCell(s)
+	text := p.Style.Paint(cell.Colour, cell.Text)
+	if s.PID != 0 {
+		text += fmt.Sprintf(" (process %d)", s.PID)
+	}
+	if s.Archived {
+		text += ", archived"
+	}
+	return text
+}
+
+func (p *showPage) moment(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	} else if !p.OutIsTerminal {
+		return at.Format(time.RFC3339)
+	}
+	return at.Local().Format("2006-01-02 15:04") + p.Style.Paint(term.Dim, " ("+term.Ago(at, p.core.Now)+")")
+}
+
+func (p *showPage) line(text string) {
+	if p.OutIsTerminal {
+		text = term.Fit(text, p.Width)
+	}
+	p.text.WriteString(text + "\n")
+}
+
+func (p *showPage) field(name, value string) {
+	if value != "" {
+		p.text.WriteString(p.Style.Paint(term.Dim, fmt.Sprintf("%-13s", name)) + value + "\n")
+	}
+}
+
+func (p *showPage) heading(title string, items int) {
+	if items > 0 {
+		p.text.WriteString("\n" + p.Style.Paint(term.Bold, title) + "\n")
+	}
+}

@@ -1,0 +1,102 @@
+// Package core holds skein's rules. The command line, the browser and the MCP
+// server all call it, and add only presentation.
+package core
+
+import (
+	"fmt"
+	"time"
+
+	"skein/internal/catalog"
+	"skein/internal/config"
+	"skein/internal/harness/all"
+	"skein/internal/osenv"
+)
+
+// Options are the choices that hold for a whole command.
+type Options struct {
+	Env     osenv.Env
+	NoCache bool
+	View    View
+	// Progress, if set, hears from many goroutines how far a long task has come.
+	Progress func(task string, done, total int)
+}
+
+// Core is one fresh look at the user's sessions. To see later changes, open another.
+type Core struct {
+	Options
+	Config  config.Config
+	Catalog *catalog.Catalog
+	Now     time.Time
+}
+
+// Open reads the settings and walks the stores.
+func Open(options Options) (*Core, error) {
+	if options.Env.Home() == "" {
+		return nil, fmt.Errorf("HOME is not set, so there is nowhere to look for sessions")
+	}
+	settings, err := config.Load(options.Env)
+	if err != nil {
+		return nil, err
+	}
+	c := &Core{Options: options, Config: settings, Now: time.Now()}
+	c.Catalog = catalog.Open(catalog.Options{
+		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(),
+		Progress: c.progress("Reading sessions"),
+	})
+	return c, nil
+}
+
+// CacheDir returns the cache's folder, or "" if it is not to be used.
+func (c *Core) CacheDir() string {
+	if c.NoCache {
+		return ""
+	}
+	return c.Env.CacheDir()
+}
+
+func (c *Core) progress(task string) func(done, total int) {
+	return func(done, total int) {
+		if c.Progress != nil {
+			c.Progress(task, done, total)
+		}
+	}
+}
+
+// Close stores what was learned, for the next command.
+func (c *Core) Close() {
+	_ = c.Catalog.Save() // a cache that cannot be written costs only speed, and doctor reports it
+}
+
+// Warnings lists what makes an answer less than whole.
+func (c *Core) Warnings() []string {
+	var warnings []string
+	for _, store := range c.Catalog.Stores {
+		if len(store.Problems) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s sessions are missing: %v%s", store.Harness.Info().Title, store.Problems[0], andMore(len(store.Problems))))
+		}
+	}
+	var unreadable []error
+	var unknown []*catalog.Transcript
+	for _, t := range c.Catalog.Transcripts {
+		if t.Err != nil && t.Unreadable() != nil {
+			unreadable = append(unreadable, t.Err)
+		} else if t.Summary.Unknown != "" {
+			unknown = append(unknown, t)
+		}
+	}
+	if len(unreadable) > 0 {
+		warnings = append(warnings, fmt.Sprintf("a transcript is missing: %v%s", unreadable[0], andMore(len(unreadable))))
+	}
+	if len(unknown) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s has a format that skein does not know: %s%s",
+			c.Env.Tilde(unknown[0].Source.Path), unknown[0].Summary.Unknown, andMore(len(unknown))))
+	}
+	return warnings
+}
+
+func andMore(count int) string {
+	if count == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more; see skein doctor)", count-1)
+}

@@ -1,0 +1,152 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"skein/internal/catalog"
+	"skein/internal/config"
+	"skein/internal/harness"
+	"skein/internal/harness/all"
+	"skein/internal/launch"
+	"skein/internal/safefile"
+)
+
+// Report is what doctor found.
+type Report struct {
+	Harnesses []HarnessReport `json:"harnesses"`
+	Config    *string         `json:"config"`
+	Cache     *CacheReport    `json:"cache"`
+}
+
+// HarnessReport is the state of one harness's stores.
+type HarnessReport struct {
+	Harness   string        `json:"harness"`
+	Title     string        `json:"-"`
+	Program   *string       `json:"program"` // its path, if it is installed
+	Stores    []StoreReport `json:"stores"`
+	Sessions  int           `json:"sessions"`
+	Archived  int           `json:"archived"`
+	Subagents int           `json:"subagents"`
+	Skipped   []Skipped     `json:"skipped"`
+}
+
+// StoreReport is one place that was looked at.
+type StoreReport struct {
+	Root   string `json:"root"`
+	Exists bool   `json:"exists"`
+	Extra  bool   `json:"from_config"`
+}
+
+// Skipped is a file or a record that is in no answer.
+type Skipped struct {
+	Path   string  `json:"path"`
+	Record *string `json:"record"`
+	Reason string  `json:"reason"`
+	Fault  bool    `json:"fault"` // false for what stores normally hold, such as empty sessions
+}
+
+// CacheReport is the state of the cache.
+type CacheReport struct {
+	Dir     string  `json:"dir"`
+	Bytes   int64   `json:"bytes"`
+	Problem *string `json:"problem"`
+}
+
+// Doctor reads every store and accounts for each transcript in it.
+func (c *Core) Doctor(ctx context.Context) (report Report, err error) {
+	if err := c.Catalog.ReadAll(ctx); err != nil {
+		return report, err
+	}
+	for _, h := range all.Harnesses() {
+		report.Harnesses = append(report.Harnesses, c.examine(h))
+	}
+	if _, err := os.Stat(config.Path(c.Env)); err == nil {
+		report.Config = OrNull(config.Path(c.Env))
+	}
+	if !c.NoCache {
+		report.Cache = c.examineCache()
+	}
+	return report, nil
+}
+
+func (c *Core) examine(h harness.Harness) HarnessReport {
+	program, _ := launch.Find(h.Info().Program)
+	r := HarnessReport{Harness: h.Info().Name, Title: h.Info().Title, Program: OrNull(program), Stores: []StoreReport{}, Skipped: []Skipped{}}
+	for _, store := range c.Catalog.Stores {
+		if store.Harness != h {
+			continue
+		}
+		_, err := os.Stat(store.Root)
+		r.Stores = append(r.Stores, StoreReport{Root: store.Root, Exists: !os.IsNotExist(err), Extra: store.Extra})
+		for _, problem := range store.Problems {
+			r.Skipped = append(r.Skipped, Skipped{Path: store.Root, Reason: problem.Error(), Fault: true})
+		}
+	}
+	c.Catalog.Sessions() // tells each transcript its session
+	for _, t := range c.Catalog.Transcripts {
+		if t.Harness == h {
+			r.account(t)
+		}
+	}
+	return r
+}
+
+func (r *HarnessReport) account(t *catalog.Transcript) {
+	skip := func(record, reason string, fault bool) {
+		r.Skipped = append(r.Skipped, Skipped{t.Source.Path, OrNull(record), reason, fault})
+	}
+	for _, record := range t.Skips.First {
+		skip(record.Where, record.Reason, true)
+	}
+	if more := t.Skips.Count - len(t.Skips.First); more > 0 {
+		skip(fmt.Sprintf("%d more records", more), "damaged likewise", true)
+	}
+	if t.Summary.Unknown != "" {
+		skip("", "a format that skein does not know: "+t.Summary.Unknown, true)
+	}
+	switch s := t.Session; {
+	case t.Err != nil:
+		skip("", t.Err.Error(), t.Unreadable() != nil)
+	case t.IsHelper() && s != nil:
+		r.Subagents++
+	case t.IsHelper():
+		skip("", "a subagent's transcript whose session is not listed", false)
+	case s == nil && t.Summary.Spoken:
+		skip("", "its header is lost, and with it the session's id", true)
+	case s == nil && t.Summary.Unknown == "":
+		skip("", "empty: no conversation in it", false)
+	case s == nil:
+	case s.Transcript != t:
+		skip("", "an older or shorter copy of "+s.ShortID, false)
+	case s.Archived:
+		r.Archived++
+	default:
+		r.Sessions++
+	}
+}
+
+func (c *Core) examineCache() *CacheReport {
+	report := &CacheReport{Dir: c.CacheDir()}
+	err := c.Catalog.Save()
+	if probe := filepath.Join(report.Dir, "writable"); err == nil {
+		if err = safefile.Replace(probe, []byte{0}); err == nil {
+			err = os.Remove(probe)
+		}
+	}
+	if err != nil {
+		report.Problem = OrNull("it cannot be written, so every command reads the stores again: " + err.Error())
+	}
+	_ = filepath.WalkDir(report.Dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			if info, err := entry.Info(); err == nil {
+				report.Bytes += info.Size()
+			}
+		}
+		return nil
+	})
+	return report
+}

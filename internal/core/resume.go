@@ -1,0 +1,91 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skein/internal/catalog"
+	"skein/internal/harness"
+	"skein/internal/session"
+)
+
+// LaunchOptions are the choices of any command that starts a harness.
+type LaunchOptions struct {
+	Dir         string // in place of the session's folder
+	Permissions session.Permissions
+	Prompt      string
+	Args        []string
+	Force       bool // resume even a running session
+}
+
+// Plan is a launch that has passed every check, and what to tell the person first.
+type Plan struct {
+	Command  harness.Command
+	Warnings []string
+}
+
+// PlanResume checks that a session can be continued, and returns how.
+func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan, err error) {
+	title := s.Harness.Info().Title
+	switch {
+	case s.State == catalog.Running && !options.Force:
+		where := ""
+		if s.PID != 0 {
+			where = fmt.Sprintf(" in process %d", s.PID)
+		}
+		return plan, fmt.Errorf("%s is running%s, and a second %s would split the conversation; fork it, or resume it anyway with --force", s.ShortID, where, title)
+	case s.State == catalog.Unknown:
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("the state of %s is unknown: a running %s may have it open", s.ShortID, title))
+	}
+	dir, err := c.launchDir(s, options.Dir)
+	if err != nil {
+		return plan, err
+	}
+	if _, err := os.Stat(s.Source.Path); err != nil {
+		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
+	}
+	plan.Command, err = c.resumeCommand(s, options, dir)
+	return plan, err
+}
+
+// launchDir returns the folder to continue a session in. It never falls back to another.
+func (c *Core) launchDir(s *catalog.Session, override string) (string, error) {
+	switch {
+	case override != "" && !isDir(c.Env.Abs(override)):
+		return "", fmt.Errorf("--dir %s is not a folder", override)
+	case override != "":
+		return c.Env.Abs(override), nil
+	case s.CWD == "":
+		return "", fmt.Errorf("%s does not record the folder of %s; name it with --dir", s.Harness.Info().Title, s.ShortID)
+	case !filepath.IsAbs(s.CWD), !isDir(s.CWD):
+		return "", fmt.Errorf("the folder of %s is gone: %s; name another with --dir", s.ShortID, s.CWD)
+	}
+	return s.CWD, nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (c *Core) resumeCommand(s *catalog.Session, options LaunchOptions, dir string) (harness.Command, error) {
+	if strings.HasPrefix(s.ID, "-") {
+		return harness.Command{}, fmt.Errorf("cannot resume %q: %s would read that id as a flag", s.ID, s.Harness.Info().Title)
+	}
+	command, err := s.Harness.Resume(s.Target(), c.harnessOptions(s.Harness, options, dir))
+	if _, cannot := errors.AsType[*harness.CannotResumeError](err); cannot {
+		err = fmt.Errorf("cannot resume %s: %w", s.ShortID, err)
+	}
+	return command, err
+}
+
+func (c *Core) harnessOptions(h harness.Harness, options LaunchOptions, dir string) harness.Options {
+	return harness.Options{
+		Env: c.Env, Dir: dir, Permissions: options.Permissions, Prompt: options.Prompt,
+		Args: slices.Concat(c.Config.Args[h.Info().Name], options.Args),
+	}
+}

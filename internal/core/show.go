@@ -1,0 +1,87 @@
+package core
+
+import (
+	"strings"
+	"time"
+
+	"skein/internal/catalog"
+	"skein/internal/harness"
+	"skein/internal/launch"
+	"skein/internal/session"
+	"skein/internal/transcript"
+)
+
+// Details is everything that show tells of a session.
+type Details struct {
+	SessionJSON
+	Permissions   session.Permissions `json:"permissions"`
+	Transcript    string              `json:"transcript"`
+	Files         []string            `json:"files"`
+	RecentPrompts []string            `json:"recent_prompts"`
+	Notes         []string            `json:"notes"`
+	Tokens        *TokensJSON         `json:"tokens"`
+	Resume        *CommandJSON        `json:"resume"`
+
+	Recent      []RecentPrompt `json:"-"`
+	ResumeLine  string         `json:"-"`
+	Unresumable error          `json:"-"`
+}
+
+// RecentPrompt is one of a session's last prompts.
+type RecentPrompt struct {
+	Time time.Time
+	Text string
+}
+
+// TokensJSON is a session's usage.
+type TokensJSON struct {
+	session.Tokens
+	Total int64 `json:"total"`
+}
+
+// CommandJSON is a command to run without a shell.
+type CommandJSON struct {
+	Argv []string `json:"argv"`
+	Dir  *string  `json:"dir"`
+	Env  []string `json:"env,omitempty"`
+}
+
+// CommandAsJSON describes a command to programs.
+func CommandAsJSON(command harness.Command) *CommandJSON {
+	return &CommandJSON{Argv: command.Argv, Dir: OrNull(command.Dir), Env: command.Set}
+}
+
+// Show gathers a session's details.
+func (c *Core) Show(s *catalog.Session) (Details, error) {
+	d := Details{
+		SessionJSON: c.View.JSON(s), Permissions: s.Permissions(), Transcript: s.Source.Path,
+		Files: s.Files(), RecentPrompts: []string{}, Notes: []string{},
+	}
+	if tokens := s.Tokens(); tokens.Total() > 0 {
+		d.Tokens = &TokensJSON{tokens, tokens.Total()}
+	}
+	command, err := c.resumeCommand(s, LaunchOptions{}, s.CWD)
+	if d.Unresumable = err; err == nil {
+		d.Resume, d.ResumeLine = CommandAsJSON(command), launch.ShellLine(command)
+	}
+	if c.View.NoContent {
+		return d, nil
+	}
+	for _, cursor := range s.Detail().Recent {
+		entry, err := transcript.PromptAt(s.Transcript, cursor)
+		if err != nil {
+			return d, err
+		}
+		text := c.View.Text(strings.TrimSpace(entry.Text(session.Prompt)))
+		d.Recent, d.RecentPrompts = append(d.Recent, RecentPrompt{entry.Time, text}), append(d.RecentPrompts, text)
+	}
+	return d, nil
+}
+
+// Duration returns how long a session has lasted. It runs on while the session does.
+func (c *Core) Duration(s *catalog.Session) time.Duration {
+	if s.State == catalog.Running {
+		return c.Now.Sub(s.Summary.Started)
+	}
+	return s.LastActive.Sub(s.Summary.Started)
+}

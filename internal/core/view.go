@@ -1,0 +1,124 @@
+package core
+
+import (
+	"strings"
+	"time"
+
+	"skein/internal/catalog"
+	"skein/internal/redact"
+	"skein/internal/safetext"
+	"skein/internal/session"
+	"skein/internal/transcript"
+)
+
+// View decides how much of a transcript's text may be shown. All such text
+// passes through it on its way to a person, a page or a program.
+type View struct {
+	NoContent bool // hide everything that comes from a prompt
+	NoRedact  bool // leave secrets readable
+}
+
+// Text prepares transcript text of any number of lines.
+func (v View) Text(text string) string {
+	if v.NoContent {
+		return ""
+	}
+	// Escapes go first: one inside a key would hide it from the mask.
+	if text = safetext.Block(text); v.NoRedact {
+		return text
+	}
+	return redact.Mask(text)
+}
+
+// Line is Text on one line.
+func (v View) Line(text string) string { return safetext.Line(v.Text(text)) }
+
+// Title returns what a session is called, on one line.
+func (v View) Title(s *catalog.Session) string { return safetext.Line(v.label(s)) }
+
+func (v View) label(s *catalog.Session) string {
+	if v.NoContent {
+		return safetext.Block(s.FolderName())
+	}
+	if s.Title == "" && s.Summary.FirstPrompt != "" {
+		return v.kept(s, s.Summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
+	}
+	return v.kept(s, s.Label(), func(whole session.Summary) string {
+		if s.Source.Title != "" {
+			return s.Source.Title
+		}
+		return whole.Title
+	})
+}
+
+// kept prepares text from the catalogue, which is masked already. To lift the
+// mask, it reads the transcript again.
+func (v View) kept(s *catalog.Session, text string, pick func(session.Summary) string) string {
+	if v.NoRedact && strings.Contains(text, "[REDACTED") {
+		if unmasked, err := s.Unmasked(); err == nil {
+			text = pick(unmasked)
+		}
+	}
+	return safetext.Block(text)
+}
+
+// FirstPrompt returns the whole of a session's first prompt.
+func (v View) FirstPrompt(s *catalog.Session) string {
+	if v.NoContent {
+		return ""
+	}
+	if s.Summary.PromptCut {
+		if entry, err := transcript.PromptAt(s.Transcript, s.Detail().First); err == nil && entry.ID != "" {
+			return v.Text(strings.TrimSpace(entry.Text(session.Prompt)))
+		}
+	}
+	return v.kept(s, s.Summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
+}
+
+// SessionJSON is a session as programs see it. What is unknown is null.
+type SessionJSON struct {
+	Harness      string        `json:"harness"`
+	ID           string        `json:"id"`
+	ShortID      string        `json:"short_id"`
+	Title        string        `json:"title"`
+	Name         *string       `json:"name"`
+	FirstPrompt  *string       `json:"first_prompt"`
+	CWD          *string       `json:"cwd"`
+	Branch       *string       `json:"branch"`
+	Model        *string       `json:"model"`
+	State        catalog.State `json:"state"`
+	Archived     bool          `json:"archived"`
+	StartedAt    *string       `json:"started_at"`
+	LastHumanAt  *string       `json:"last_human_at"`
+	LastActiveAt *string       `json:"last_active_at"`
+	Prompts      int           `json:"prompts"`
+	ParentID     *string       `json:"parent_id"`
+}
+
+// JSON describes a session.
+func (v View) JSON(s *catalog.Session) SessionJSON {
+	return SessionJSON{
+		Harness: s.Harness.Info().Name, ID: s.ID, ShortID: s.ShortID, Title: v.label(s),
+		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.FirstPrompt(s)),
+		CWD: OrNull(s.CWD), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
+		State: s.State, Archived: s.Archived, Prompts: s.Summary.Prompts, ParentID: OrNull(s.ParentID),
+		StartedAt: OrNull(Timestamp(s.Summary.Started)), LastHumanAt: OrNull(Timestamp(s.Summary.LastHuman)), LastActiveAt: OrNull(Timestamp(s.LastActive)),
+	}
+}
+
+// OrNull makes empty text null in JSON.
+func OrNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	kept := text // only text that is not empty goes to the heap
+	return &kept
+}
+
+// Timestamp spells a time in RFC 3339, in UTC. The zero time is "".
+func Timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}

@@ -1,0 +1,89 @@
+package term
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Age says briefly how long ago a time was: now, 4m, 3h, 12d, 5mo, 2y. An unknown time is "-".
+func Age(then, now time.Time) string {
+	const day = 24 * time.Hour
+	switch age := now.Sub(then); {
+	case then.IsZero():
+		return "-"
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	case age < 60*day:
+		return fmt.Sprintf("%dd", age/day)
+	case age < 730*day:
+		return fmt.Sprintf("%dmo", age/(30*day))
+	default:
+		return fmt.Sprintf("%dy", age/(365*day))
+	}
+}
+
+// Ago is Age in a sentence.
+func Ago(then, now time.Time) string {
+	switch age := Age(then, now); age {
+	case "-":
+		return "unknown"
+	case "now":
+		return "just now"
+	default:
+		return age + " ago"
+	}
+}
+
+// Duration spells a length of time with its two largest units.
+func Duration(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch d = max(d, 0); {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm%02ds", d/time.Minute, d%time.Minute/time.Second)
+	case d < day:
+		return fmt.Sprintf("%dh%02dm", d/time.Hour, d%time.Hour/time.Minute)
+	}
+	return fmt.Sprintf("%dd%02dh", d/day, d%day/time.Hour)
+}
+
+// Count spells a number with thousands separated.
+func Count(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Plural spells a count with its noun.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(int64(n)) + " " + noun
+}
+
+// Fit cuts text to a number of cells.
+func Fit(text string, width int) string { return ansi.Truncate(text, width, "…") }
+
+// FitPath shortens a path to a number of cells by dropping its leading folders.
+func FitPath(path string, width int) string {
+	for ansi.StringWidth(path) > width {
+		separator := strings.IndexAny(path, `/\`)
+		if separator < 0 || separator == len(path)-1 {
+			return Fit(path, width)
+		}
+		path = path[separator+1:]
+	}
+	return path
+}
