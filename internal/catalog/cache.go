@@ -55,7 +55,7 @@ func newCache(options Options) *cache {
 	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses)}
 	c.load = sync.OnceFunc(func() {
 		if c.dir != "" {
-			data, _ := os.ReadFile(c.path())
+			data := readRows(c.path(), options.Once)
 			c.size = len(data)
 			if wire.Open(data, c.version, func(w *wire.Codec) {
 				wire.Slice(w, &c.memos, (*memo).code)
@@ -70,6 +70,17 @@ func newCache(options Options) *cache {
 		}
 	})
 	return c
+}
+
+// readRows maps the file only for a process that ends soon. Sessions point into
+// it, so it can never be released.
+func readRows(path string, once bool) (data []byte) {
+	if once {
+		data, _, _ = safefile.Map(path)
+	} else {
+		data, _ = os.ReadFile(path)
+	}
+	return data
 }
 
 func (m *memo) code(w *wire.Codec) {

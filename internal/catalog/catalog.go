@@ -21,6 +21,8 @@ type Options struct {
 	Env        osenv.Env
 	ExtraRoots map[string][]string // by harness name
 	CacheDir   string              // "" reads and writes no cache
+	// Once promises that the process opens only a few catalogues, which lets it open them faster.
+	Once bool
 	// Progress, if set, hears from many goroutines how many transcripts have been read.
 	Progress func(done, total int)
 	// Amend, if set, adds what the stores do not know, each time sessions are put together.

@@ -47,7 +47,9 @@ func Run(ctx context.Context, env osenv.Env, streams *term.Streams, args []strin
 // open looks at the stores, once.
 func (a *app) open() (c *core.Core, err error) {
 	if a.opened == nil {
-		a.opened, err = core.Open(a.options)
+		options := a.options
+		options.Once = true
+		a.opened, err = core.Open(options)
 	}
 	return a.opened, err
 }

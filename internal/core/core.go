@@ -16,6 +16,7 @@ import (
 type Options struct {
 	Env     osenv.Env
 	NoCache bool
+	Once    bool // the process will not open Core over and over, as a browser or a server does
 	View    View
 	// Progress, if set, hears from many goroutines how far a long task has come.
 	Progress func(task string, done, total int)
@@ -40,7 +41,7 @@ func Open(options Options) (*Core, error) {
 	}
 	c := &Core{Options: options, Config: settings, Now: time.Now()}
 	c.Catalog = catalog.Open(catalog.Options{
-		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(),
+		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(), Once: options.Once,
 		Progress: c.progress("Reading sessions"),
 	})
 	return c, nil
