@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"skein/internal/osenv"
 	"skein/internal/session"
 )
@@ -21,9 +23,18 @@ type Target struct {
 type Options struct {
 	Env         osenv.Env
 	Dir         string
+	Model       string              // "" keeps the session's, or leaves a new one to the CLI's default
 	Permissions session.Permissions // zero keeps the session's recorded mode
 	Prompt      string
 	Args        []string // passed on to the CLI
+}
+
+// Starter is a harness that can open a fresh session.
+type Starter interface {
+	// Start returns the command that opens one, and the id that it will have: ""
+	// where the CLI mints its own. With no level given, the CLI's settings decide.
+	// It starts nothing.
+	Start(options Options) (command Command, id string, err error)
 }
 
 // Command is a program to run. No shell ever sees it.
@@ -50,6 +61,13 @@ func (c *Command) Flag(options Options, value string, names ...string) {
 	}
 }
 
+// Finish appends the person's own arguments, then the prompt, which "--" keeps from being read as a flag.
+func (c *Command) Finish(options Options) {
+	if c.Add(options.Args...); options.Prompt != "" {
+		c.Add("--", options.Prompt)
+	}
+}
+
 // Passes reports whether the person's own arguments hold one of the flags.
 func (o Options) Passes(flags ...string) bool {
 	for _, arg := range o.Args {
@@ -71,6 +89,14 @@ func (c *Command) UseRoot(env osenv.Env, variable, root, fallback string) {
 	case env.Get(variable) != "":
 		c.Unset = append(c.Unset, variable)
 	}
+}
+
+// NewID returns an id for a session, or "" if the person's own arguments choose one by any of the flags.
+func (o Options) NewID(flags ...string) string {
+	if o.Passes(flags...) {
+		return ""
+	}
+	return uuid.NewString()
 }
 
 // UnsupportedError reports that a CLI cannot be held to a permission level.

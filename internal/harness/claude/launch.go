@@ -31,22 +31,37 @@ func permissionMode(recorded string, level session.Permissions) string {
 	return "default"
 }
 
-// Resume implements harness.Harness.
-func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
-	return command(target, options, "--resume", target.ID), nil
+// Start implements harness.Starter.
+func (h Harness) Start(options harness.Options) (harness.Command, string, error) {
+	id := options.NewID("--session-id", "--resume", "-r", "--continue", "-c")
+	c := command(h.Roots(options.Env)[0], options)
+	c.Flag(options, id, "--session-id")
+	if options.Permissions != 0 {
+		permit(&c, "", options)
+	}
+	c.Finish(options)
+	return c, id, nil
 }
 
-func command(target harness.Target, options harness.Options, args ...string) harness.Command {
+// Resume implements harness.Harness. Claude Code itself restores the model.
+func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	c := command(target.Source.Root, options, "--resume", target.ID)
+	permit(&c, target.Mode, options)
+	c.Finish(options)
+	return c, nil
+}
+
+func permit(c *harness.Command, recorded string, options harness.Options) {
+	if !options.Passes("--dangerously-skip-permissions") {
+		c.Flag(options, permissionMode(recorded, options.Permissions), "--permission-mode")
+	}
+}
+
+func command(root string, options harness.Options, args ...string) harness.Command {
 	c := harness.NewCommand(options, "claude")
 	c.Add(args...)
-	if !options.Passes("--dangerously-skip-permissions") {
-		c.Flag(options, permissionMode(target.Mode, options.Permissions), "--permission-mode")
-	}
-	c.Add(options.Args...)
-	if options.Prompt != "" {
-		c.Add("--", options.Prompt)
-	}
-	c.UseRoot(options.Env, rootVariable, target.Source.Root, defaultRoot)
+	c.Flag(options, options.Model, "--model")
+	c.UseRoot(options.Env, rootVariable, root, defaultRoot)
 	// Started from inside another Claude Code, it would record its prompts as a child's.
 	for _, name := range []string{"CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID"} {
 		if options.Env.Get(name) != "" {

@@ -42,29 +42,42 @@ func policy(recorded string, level session.Permissions) (sandbox, approval strin
 	return sandbox, approval
 }
 
-// Resume implements harness.Harness.
+// Start implements harness.Starter. No flag chooses the id.
+func (h Harness) Start(options harness.Options) (harness.Command, string, error) {
+	c := command(h.Roots(options.Env)[0], options)
+	if options.Permissions != 0 {
+		permit(&c, "", options)
+	}
+	c.Finish(options)
+	return c, "", nil
+}
+
+// Resume implements harness.Harness. Codex itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.Source.Archived {
 		return harness.Command{}, &harness.CannotResumeError{Reason: "it is archived; bring it back with: codex unarchive " + target.ID}
 	}
-	return command(target, options, "resume", target.ID), nil
-}
-
-func command(target harness.Target, options harness.Options, args ...string) harness.Command {
-	c := harness.NewCommand(options, "codex")
-	c.Add(args...)
+	c := command(target.Source.Root, options, "resume", target.ID)
 	if options.Dir != target.CWD { // or Codex asks which of the two to use
 		c.Flag(options, options.Dir, "--cd", "-C")
 	}
+	permit(&c, target.Mode, options)
+	c.Finish(options)
+	return c, nil
+}
+
+func permit(c *harness.Command, recorded string, options harness.Options) {
 	if !options.Passes("--dangerously-bypass-approvals-and-sandbox", "--yolo", "--full-auto", "--approve-for-me") {
-		sandbox, approval := policy(target.Mode, options.Permissions)
+		sandbox, approval := policy(recorded, options.Permissions)
 		c.Flag(options, sandbox, "--sandbox", "-s")
 		c.Flag(options, approval, "--ask-for-approval", "-a")
 	}
-	c.Add(options.Args...)
-	if options.Prompt != "" {
-		c.Add("--", options.Prompt)
-	}
-	c.UseRoot(options.Env, rootVariable, target.Source.Root, defaultRoot)
+}
+
+func command(root string, options harness.Options, args ...string) harness.Command {
+	c := harness.NewCommand(options, "codex")
+	c.Add(args...)
+	c.Flag(options, options.Model, "--model", "-m")
+	c.UseRoot(options.Env, rootVariable, root, defaultRoot)
 	return c
 }

@@ -18,6 +18,16 @@ func (Harness) Level(mode string) session.Permissions {
 	return session.Ask
 }
 
+// Start implements harness.Starter.
+func (h Harness) Start(options harness.Options) (harness.Command, string, error) {
+	id := options.NewID("--session-id", "--resume", "-r", "--continue")
+	var args []string
+	if id != "" {
+		args = append(args, "--session-id="+id)
+	}
+	return command(h.Roots(options.Env)[0], options, args...), id, nil
+}
+
 // Resume implements harness.Harness. Copilot itself restores the model and --allow-all.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.Source.Superseded {
@@ -26,15 +36,17 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 	if target.Mode == modeAllowAll && options.Permissions != 0 && options.Permissions != session.All {
 		return harness.Command{}, &harness.CannotResumeError{Reason: "Copilot would restore its --allow-all; turn that off inside it with /allow-all off"}
 	}
-	return command(target, options, "--resume="+target.ID), nil
+	args := []string{"--resume=" + target.ID}
+	if options.Dir != target.CWD && options.Dir != "" && !options.Passes("-C") { // or Copilot moves to the recorded folder
+		args = append(args, "-C", options.Dir)
+	}
+	return command(target.Source.Root, options, args...), nil
 }
 
-func command(target harness.Target, options harness.Options, args ...string) harness.Command {
+func command(root string, options harness.Options, args ...string) harness.Command {
 	c := harness.NewCommand(options, "copilot")
 	c.Add(args...)
-	if options.Dir != target.CWD { // or Copilot moves to the recorded folder
-		c.Flag(options, options.Dir, "-C")
-	}
+	c.Flag(options, options.Model, "--model")
 	switch options.Permissions {
 	case session.ReadOnly:
 		c.Add("--deny-tool=write", "--deny-tool=shell")
@@ -47,6 +59,6 @@ func command(target harness.Target, options harness.Options, args ...string) har
 	if options.Prompt != "" {
 		c.Add("--interactive=" + options.Prompt)
 	}
-	c.UseRoot(options.Env, rootVariable, target.Source.Root, defaultRoot)
+	c.UseRoot(options.Env, rootVariable, root, defaultRoot)
 	return c
 }

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"skein/internal/harness"
@@ -18,29 +19,39 @@ func (Harness) Live(probe harness.Probe) []harness.Holder {
 // Level implements harness.Harness. Gemini records no mode, so it is taken to have asked.
 func (Harness) Level(string) session.Permissions { return session.Ask }
 
-// Resume implements harness.Harness.
+// Start implements harness.Starter.
+func (h Harness) Start(options harness.Options) (harness.Command, string, error) {
+	id := options.NewID("--session-id", "--session-file", "--resume", "-r")
+	var args []string
+	if id != "" {
+		args = append(args, "--session-id", id)
+	}
+	return command(h.Roots(options.Env)[0], options, args...), id, nil
+}
+
+// Resume implements harness.Harness. It names the model and the approval mode, since Gemini restores neither.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.CWD != "" && options.Dir != target.CWD {
 		return harness.Command{}, &harness.CannotResumeError{
 			Reason: "Gemini finds a session only from the folder that it began in; to go on elsewhere, fork it with --dir",
 		}
 	}
-	return command(target, options, "--resume", target.ID), nil
+	options.Model, options.Permissions = cmp.Or(options.Model, target.Model), cmp.Or(options.Permissions, session.Ask)
+	return command(target.Source.Root, options, "--resume", target.ID), nil
 }
 
-// command names the model and the approval mode, since Gemini restores neither.
-func command(target harness.Target, options harness.Options, args ...string) harness.Command {
+func command(root string, options harness.Options, args ...string) harness.Command {
 	c := harness.NewCommand(options, "gemini")
 	c.Add(args...)
-	c.Flag(options, target.Model, "--model", "-m")
+	c.Flag(options, options.Model, "--model", "-m")
 	if !options.Passes("--yolo", "-y") {
-		modes := [...]string{0: "default", session.ReadOnly: "plan", session.Ask: "default", session.Edit: "auto_edit", session.All: "yolo"}
+		modes := [...]string{session.ReadOnly: "plan", session.Ask: "default", session.Edit: "auto_edit", session.All: "yolo"}
 		c.Flag(options, modes[options.Permissions], "--approval-mode")
 	}
 	c.Add(options.Args...)
 	if options.Prompt != "" {
 		c.Add("--prompt-interactive=" + options.Prompt)
 	}
-	c.UseRoot(options.Env, homeVariable, filepath.Dir(target.Source.Root), "~")
+	c.UseRoot(options.Env, homeVariable, filepath.Dir(root), "~")
 	return c
 }

@@ -23,6 +23,15 @@ func (Harness) Level(mode string) session.Permissions {
 	return session.Edit
 }
 
+// Start implements harness.Starter. OpenCode mints the id at the first prompt.
+func (Harness) Start(options harness.Options) (harness.Command, string, error) {
+	c := command(options)
+	if options.Prompt != "" {
+		c.Add("--prompt=" + options.Prompt)
+	}
+	return c, "", nil
+}
+
 // Resume implements harness.Harness. OpenCode itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	switch {
@@ -31,15 +40,18 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 	case options.Prompt != "":
 		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode ignores a prompt when it opens a session; leave out --prompt"}
 	}
-	return command(target, options, "--session", target.ID), nil
-}
-
-func command(target harness.Target, options harness.Options, args ...string) harness.Command {
-	c := harness.NewCommand(options, "opencode")
-	c.Add(args...)
+	c := command(options, "--session", target.ID)
 	if target.Mode != "build" && options.Permissions == 0 {
 		c.Flag(options, target.Mode, "--agent")
 	}
+	c.UseRoot(options.Env, databaseVariable, target.Source.Path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
+	return c, nil
+}
+
+func command(options harness.Options, args ...string) harness.Command {
+	c := harness.NewCommand(options, "opencode")
+	c.Add(args...)
+	c.Flag(options, options.Model, "--model", "-m")
 	if rules := [...]string{
 		session.ReadOnly: `{"edit":"deny","bash":"deny"}`,
 		session.Ask:      `{"edit":"ask","bash":"ask"}`,
@@ -49,6 +61,5 @@ func command(target harness.Target, options harness.Options, args ...string) har
 		c.Set = append(c.Set, "OPENCODE_PERMISSION="+rules)
 	}
 	c.Add(options.Args...)
-	c.UseRoot(options.Env, databaseVariable, target.Source.Path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
 	return c
 }

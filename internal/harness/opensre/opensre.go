@@ -42,26 +42,3 @@ func (Harness) Discover(scan *harness.Scan) {
 func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
 	return decode.File(source, request, yield, line)
 }
-
-// Live implements harness.Harness. OpenSRE keeps no record of its processes, and
-// its /resume reaches the sessions of every folder.
-func (Harness) Live(probe harness.Probe) []harness.Holder {
-	return harness.Argv{Opens: []string{"--resume"}, AnyFolder: true}.Holders(probe.Processes)
-}
-
-// Level implements harness.Harness.
-func (Harness) Level(string) session.Permissions { return session.Ask }
-
-// Resume implements harness.Harness.
-func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
-	c := harness.NewCommand(options, "opensre", "--resume", target.ID)
-	if options.Prompt != "" {
-		return c, &harness.CannotResumeError{Reason: "OpenSRE takes no prompt on its command line; leave out --prompt"}
-	}
-	if options.Permissions == session.ReadOnly {
-		return c, &harness.UnsupportedError{Harness: "OpenSRE", Level: options.Permissions}
-	}
-	c.Add(options.Args...)
-	c.UseRoot(options.Env, rootVariable, target.Source.Root, defaultRoot)
-	return c, nil
-}

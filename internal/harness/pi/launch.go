@@ -19,6 +19,17 @@ func (Harness) Live(probe harness.Probe) []harness.Holder {
 // Level implements harness.Harness. pi never asks.
 func (Harness) Level(string) session.Permissions { return session.All }
 
+// Start implements harness.Starter.
+func (Harness) Start(options harness.Options) (harness.Command, string, error) {
+	id := options.NewID("--session-id", "--session", "--resume", "-r", "--continue", "-c")
+	var args []string
+	if id != "" {
+		args = append(args, "--session-id", id)
+	}
+	c, err := command(options, args...)
+	return c, id, err
+}
+
 // Resume implements harness.Harness. By path, pi opens a session from any folder and store.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	return command(options, "--session", target.Source.Path)
@@ -27,17 +38,16 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 func command(options harness.Options, args ...string) (harness.Command, error) {
 	c := harness.NewCommand(options, "pi")
 	c.Add(args...)
+	c.Flag(options, options.Model, "--model")
 	switch options.Permissions {
 	case session.ReadOnly:
 		c.Flag(options, "read,grep,find,ls", "--tools")
 	case session.Ask, session.Edit:
 		return c, &harness.UnsupportedError{Harness: "pi", Level: options.Permissions}
 	}
-	c.Add(options.Args...)
-	if prompt := options.Prompt; strings.HasPrefix(prompt, "@") { // it would be read as a file, even after --
-		c.Add("--", " "+prompt)
-	} else if prompt != "" {
-		c.Add("--", prompt)
+	if strings.HasPrefix(options.Prompt, "@") { // it would be read as a file, even after --
+		options.Prompt = " " + options.Prompt
 	}
+	c.Finish(options)
 	return c, nil
 }
