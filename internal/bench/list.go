@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"skein/internal/corpus"
+
 	"errors"
 )
 
@@ -39,7 +41,11 @@ func listRows() []row {
 			return p, cmp.Or(err, mentions(p.stdout, s.ID, s.CWD))
 		}),
 		timed("`resume --print ID`, warm", warm, func(b *bench, run int) (process, error) {
-			s := b.session(run)
+			// A corpus's folders do not exist, and not every harness can go on in another. The first session's can.
+			movable := slices.DeleteFunc(slices.Clone(b.truth.Sessions), func(s corpus.Session) bool {
+				return s.Harness != b.truth.Sessions[0].Harness
+			})
+			s := spread(movable, run)
 			p, err := b.user.run("resume", "--print", s.ID, "--dir", b.scratch)
 			return p, cmp.Or(err, mentions(p.stdout, s.ID, b.scratch))
 		}),
