@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"skein/internal/redact"
 	"skein/internal/session"
 )
 
@@ -51,7 +50,7 @@ func (c *Catalog) assemble() {
 	for i, s := range c.byID {
 		s.Title, s.CWD = s.Summary.Title, cmp.Or(s.Source.CWD, s.Summary.CWD)
 		if s.Source.Title != "" {
-			s.Title = redact.Mask(s.Source.Title)
+			s.Title = mask(s.Source.Title)
 		}
 		s.ParentID, s.Archived = s.Summary.ParentID, s.Source.Archived || s.Summary.Archived
 		s.ShortID = c.shortID(i)
@@ -80,12 +79,21 @@ func betterCopy(a, b *Session) int {
 func (c *Catalog) mergeCopies() {
 	kept := c.byID[:0]
 	for _, s := range c.byID {
-		if len(kept) == 0 || kept[len(kept)-1].ID != s.ID || kept[len(kept)-1].Harness != s.Harness {
+		if s.Session = original(kept, s); s.Session == s {
 			kept = append(kept, s)
 		}
-		s.Session = kept[len(kept)-1]
 	}
 	c.byID = kept
+}
+
+// original returns the session, at the end of sorted, of which s is a copy; else s.
+func original(sorted []*Session, s *Session) *Session {
+	for i := len(sorted) - 1; i >= 0 && sorted[i].ID == s.ID && sorted[i].Harness == s.Harness; i-- {
+		if !s.Harness.Info().ReusesIDs || sorted[i].Summary.Started.Equal(s.Summary.Started) {
+			return sorted[i]
+		}
+	}
+	return s
 }
 
 func (c *Catalog) shortID(i int) string {

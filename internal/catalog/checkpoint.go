@@ -8,6 +8,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/redact"
 	"skein/internal/safefile"
+	"skein/internal/safetext"
 	"skein/internal/session"
 	"skein/internal/wire"
 )
@@ -50,7 +51,10 @@ type checkpoint struct {
 	skips Skips
 }
 
-func newCheckpoint() *checkpoint { return &checkpoint{fold: session.Fold{Mask: redact.Mask}} }
+func newCheckpoint() *checkpoint { return &checkpoint{fold: session.Fold{Mask: mask}} }
+
+// mask removes escape sequences first, since one inside a key would hide it.
+func mask(text string) string { return redact.Mask(safetext.Block(text)) }
 
 func (p *checkpoint) code(w *wire.Codec) {
 	p.Code(w)

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, everything bool
 	cmd := &cobra.Command{
 		Use:               "doctor",
 		Short:             "Say where skein looked, what it found and what it skipped",
@@ -35,12 +36,15 @@ func (a *app) doctorCommand() *cobra.Command {
 			var page bytes.Buffer
 			for _, h := range report.Harnesses {
 				a.describeHarness(&page, h)
+				a.describeSkipped(&page, h.Skipped, everything || !a.OutIsTerminal)
+				page.WriteString("\n")
 			}
 			a.describeSetup(&page, report)
 			_, err = page.WriteTo(a.Out)
 			return err
 		},
 	}
+	cmd.Flags().BoolVarP(&everything, "all", "a", false, "name every empty or duplicate file on a terminal too")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
@@ -71,12 +75,13 @@ func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
 		found = append(found, term.Plural(h.Subagents, "subagent transcript"))
 	}
 	fmt.Fprintf(page, "  found      %s\n", strings.Join(found, ", "))
-	a.describeSkipped(page, h.Skipped)
-	page.WriteString("\n")
 }
 
-// describeSkipped lists what was skipped under its reason, faults first.
-func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped) {
+// describeSkipped lists what was skipped under its reason, faults first. A store
+// normally holds hundreds of empty files, which would push the faults off a screen.
+func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped, everything bool) {
+	const examples = 3
+	slices.SortStableFunc(skipped, func(a, b core.Skipped) int { return strings.Compare(a.Path, b.Path) })
 	byReason := map[string][]core.Skipped{}
 	var faults, normal []string
 	for _, s := range skipped {
@@ -94,7 +99,11 @@ func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped) {
 			colour = term.Yellow
 		}
 		fmt.Fprintf(page, "  %s    %s (%d)\n", a.Style.Paint(colour, "skipped"), safetext.Line(reason), len(byReason[reason]))
-		for _, s := range byReason[reason] {
+		for n, s := range byReason[reason] {
+			if n == examples && !s.Fault && !everything {
+				fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Dim, fmt.Sprintf("and %d more (--all names them)", len(byReason[reason])-n)))
+				break
+			}
 			where := a.path(s.Path)
 			if s.Record != nil {
 				where += ": " + safetext.Line(*s.Record)

@@ -57,7 +57,11 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	p.line("")
 	p.field("Session", p.Style.Paint(term.Yellow, safetext.Line(s.Ref())))
 	p.field("State", p.state(s))
-	p.field("Folder", p.Style.Paint(term.Blue, cmp.Or(safetext.Line(s.CWD), "unknown")))
+	folder := p.Style.Paint(term.Blue, cmp.Or(safetext.Line(s.CWD), "unknown"))
+	if d.FolderGone {
+		folder += p.Style.Paint(term.Yellow, " (gone; resume with --dir)")
+	}
+	p.field("Folder", folder)
 	p.field("Branch", safetext.Line(s.Summary.Branch))
 	p.field("Model", safetext.Line(s.Summary.Model))
 	p.field("Permissions", d.Permissions.String())

@@ -25,6 +25,7 @@ type Details struct {
 	Recent      []RecentPrompt `json:"-"`
 	ResumeLine  string         `json:"-"`
 	Unresumable error          `json:"-"`
+	FolderGone  bool           `json:"-"`
 }
 
 // RecentPrompt is one of a session's last prompts.
@@ -60,6 +61,7 @@ func (c *Core) Show(s *catalog.Session) (Details, error) {
 	if tokens := s.Tokens(); tokens.Total() > 0 {
 		d.Tokens = &TokensJSON{tokens, tokens.Total()}
 	}
+	d.FolderGone = s.CWD != "" && !isDir(s.CWD)
 	command, err := c.resumeCommand(s, LaunchOptions{}, s.CWD)
 	if d.Unresumable = err; err == nil {
 		d.Resume, d.ResumeLine = CommandAsJSON(command), launch.ShellLine(command)

@@ -36,6 +36,9 @@ type Info struct {
 	Program string // the executable, and the name in tables and REFs
 	Title   string // in sentences
 	Decoder int    // raised when its decoder's output changes, which renews the cache
+	// ReusesIDs says that a person can give unrelated sessions one id, so only
+	// transcripts that also began together are copies of each other.
+	ReusesIDs bool
 }
 
 // Source is one transcript: a file, a run of segment files, or database rows.

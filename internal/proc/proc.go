@@ -2,7 +2,7 @@
 package proc
 
 import (
-	"path/filepath"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,11 +31,31 @@ func (p Process) Program() (name string, args []string) {
 }
 
 func programName(path string) string {
-	name := filepath.Base(strings.TrimSpace(path))
+	name := strings.TrimSpace(path[strings.LastIndexAny(path, `/\`)+1:])
 	for _, suffix := range [...]string{".exe", ".js", ".mjs", ".cjs"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
+	if name == "index" || name == "cli" || name == "npm-loader" {
+		return cmp.Or(packageName(path), name)
+	}
 	return strings.TrimPrefix(name, ".")
+}
+
+// packageName names a script after its scoped npm package. The shims of pnpm, and
+// of npm on Windows, run such a script by its real path.
+func packageName(script string) string {
+	const scoped = "node_modules/@"
+	script = strings.ReplaceAll(script, `\`, "/")
+	at := strings.LastIndex(script, scoped)
+	if at < 0 {
+		return ""
+	}
+	_, name, _ := strings.Cut(script[at+len(scoped):], "/")
+	name, _, _ = strings.Cut(name, "/")
+	for _, suffix := range [...]string{"-cli", "-code", "-coding-agent"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return name
 }
 
 func isInterpreter(name string) bool {
@@ -49,10 +69,16 @@ type Lock struct {
 	PID   int // zero where the system does not say
 }
 
+// flock is an exclusive lock as the kernel lists it.
+type flock struct {
+	pid           int
+	device, inode uint64
+}
+
 // Table is one look at the system. Each part is read when first asked for.
 type Table struct {
 	processes func() ([]Process, error)
-	locks     func() (map[uint64]int, error)
+	locks     func() ([]flock, error)
 }
 
 // NewTable returns a fresh view of the system.

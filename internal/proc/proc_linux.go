@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"skein/internal/dirscan"
 	"skein/internal/osenv"
 )
 
@@ -90,25 +89,4 @@ func (p Process) Env() osenv.Env {
 func (p Process) Foreign() bool {
 	var stat unix.Stat_t
 	return unix.Stat(p.file(""), &stat) == nil && stat.Uid != 0 && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
-}
-
-// listLocks maps the inode of each locked file to its holder.
-func listLocks() (map[uint64]int, error) {
-	data, err := os.ReadFile("/proc/locks")
-	locks := map[uint64]int{}
-	for line := range strings.Lines(string(data)) {
-		// 1: FLOCK  ADVISORY  WRITE 4242 fe:00:1234 0 EOF
-		if fields := strings.Fields(line); len(fields) > 5 && fields[1] == "FLOCK" && fields[3] == "WRITE" {
-			inode, _ := strconv.ParseUint(fields[5][strings.LastIndexByte(fields[5], ':')+1:], 10, 64)
-			locks[inode], _ = strconv.Atoi(fields[4])
-		}
-	}
-	return locks, err
-}
-
-// Lock reports who holds a file's flock.
-func (t *Table) Lock(file dirscan.File) Lock {
-	locks, err := t.locks()
-	pid, held := locks[file.Inode]
-	return Lock{Known: err == nil, Held: held, PID: max(pid, 0)}
 }

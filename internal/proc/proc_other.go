@@ -23,7 +23,7 @@ func listProcesses() ([]Process, error) {
 	return list, err
 }
 
-func listLocks() (map[uint64]int, error) { return nil, errors.ErrUnsupported }
+func listLocks() ([]flock, error) { return nil, errors.ErrUnsupported }
 
 func (p Process) handle() *process.Process { return &process.Process{Pid: int32(p.PID)} }
 

@@ -79,7 +79,7 @@ func userText(d *decode.Decoder, text string, by author) {
 	case by == claude, typed == "":
 		d.Add(session.Injected, text)
 	// A custom command becomes a prompt for the model; it alone puts its message first.
-	case isCommand && (by == person || decode.Opens(typed, "<command-message>")):
+	case isCommand && (by == person || decode.Opens(typed, "<command-message>") || setsTask(command)):
 		d.Add(session.Prompt, command)
 	case isCommand:
 		d.Add(session.Command, command)
@@ -125,6 +125,13 @@ func prompt(d *decode.Decoder, text string) {
 		d.Facts.Subject = strings.TrimLeft(heading, "# ")
 	}
 	d.Add(session.Prompt, text)
+}
+
+// setsTask recognises the built-in commands whose argument is work for the model.
+func setsTask(command string) bool {
+	name, task, _ := strings.Cut(command, " ")
+	// One word is a subcommand, as in "/goal clear" and "/plan open".
+	return (name == "/goal" || name == "/plan") && (strings.ContainsAny(task, " \n") || len(task) > len("cancel"))
 }
 
 // slashCommand returns the command line that a record wraps in tags.

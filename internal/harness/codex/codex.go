@@ -33,7 +33,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 1}
+	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 2}
 }
 
 // Roots implements harness.Harness.

@@ -37,6 +37,9 @@ func (c conversation) line(d *decode.Decoder, v *decode.Value) bool {
 		item(d, v, true)
 	case kind == "response_item":
 		item(d, payload, false)
+		if !v.Exists("ordinal") {
+			s.promoteUnannounced(d, offset)
+		}
 	case kind == "event_msg":
 		event(d, payload)
 	case kind == "turn_context":
@@ -173,15 +176,10 @@ func userPart(d *decode.Decoder, text string, bare bool) {
 	}
 }
 
-// prompt adds what a person typed, without the context that an editor put before it.
+// prompt adds what a person typed.
 func prompt(d *decode.Decoder, text string) *session.Block {
-	if decode.Opens(text, "# Context from my IDE setup:", "# Files mentioned by the user:", "# Selected text:", "# Review findings:") {
-		if _, request, ok := strings.Cut(text, "## My request for Codex:"); ok {
-			text = strings.TrimSpace(request)
-		}
-	}
 	d.Memo &= memoFlags
-	return d.Add(session.Prompt, text)
+	return d.Add(session.Prompt, unwrap(text))
 }
 
 // reply adds an answer unless it is the second copy of the last one.

@@ -40,6 +40,8 @@ func event(d *decode.Decoder, v *decode.Value) {
 		d.AddText(session.Failure, v.Get("message"))
 	case "thread_name_updated":
 		d.Facts.Title = d.Text(v, "thread_name")
+	case "thread_goal_updated": // a goal can start the work without any prompt
+		d.Facts.Subject = d.Text(v, "goal", "objective")
 	case "thread_rolled_back":
 		d.Op, d.Count = session.UndoPrompts, v.GetInt("num_turns")
 	}

@@ -26,7 +26,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 1}
+	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 1, ReusesIDs: true}
 }
 
 // Roots implements harness.Harness. A project's own setting applies only there,
