@@ -1,0 +1,78 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+)
+
+// migrations bring the database from one version to the next; its user_version counts those applied.
+// Append to the list, and never change an entry that was released.
+var migrations = []string{`
+create table sessions (
+	harness text not null, id text not null,
+	name text not null default '', minted integer not null default 0, hidden integer not null default 0,
+	dir text not null default '', model text not null default '', permissions integer not null default 0,
+	kind text not null default '', parent_harness text not null default '', parent_id text not null default '',
+	entry text not null default '', made integer not null default 0, unwritten integer not null default 0,
+	primary key (harness, id)
+) without rowid;
+create table notes (
+	id integer primary key autoincrement,
+	harness text not null, session text not null, text text not null, made integer not null
+);
+create table launches (
+	id integer primary key autoincrement,
+	harness text not null, session text not null, dir text not null, model text not null, permissions integer not null,
+	started integer not null, ended integer not null default 0, pid integer not null, pid_started text not null,
+	socket text not null, server text not null, pane text not null,
+	tmux_session text not null, window text not null, window_name text not null,
+	name text not null, minted integer not null,
+	kind text not null, parent_harness text not null, parent_id text not null, entry text not null
+);`,
+}
+
+// ErrNewer reports a database of a later version than this skein knows.
+var ErrNewer = errors.New("was written by a newer skein")
+
+// Version is the version of the database that this skein writes.
+func Version() int { return len(migrations) }
+
+func (t *Tx) version() (version int, err error) {
+	if err := t.tx.QueryRow("pragma user_version").Scan(&version); err != nil {
+		return 0, err
+	}
+	if version > len(migrations) {
+		return 0, fmt.Errorf("%w (version %d; this one knows %d)", ErrNewer, version, len(migrations))
+	}
+	if version > 0 {
+		return version, nil
+	}
+	var tables int
+	if err = t.tx.QueryRow("select count(*) from sqlite_schema").Scan(&tables); tables > 0 || version < 0 {
+		err = fmt.Errorf("%w: it is not skein's database", ErrDamaged)
+	}
+	return 0, err
+}
+
+func (t *Tx) migrate() error {
+	version, err := t.version()
+	if err != nil || version == len(migrations) {
+		return err
+	}
+	for _, migration := range migrations[version:] {
+		if err := t.exec(migration); err != nil {
+			return err
+		}
+	}
+	return t.exec(fmt.Sprint("pragma user_version = ", len(migrations)))
+}
+
+// checkSound keeps a write from burying what could still be saved from a damaged file.
+func (t *Tx) checkSound() error {
+	var verdict string
+	err := t.tx.QueryRow("pragma quick_check(1)").Scan(&verdict)
+	if err == nil && verdict != "ok" {
+		return fmt.Errorf("%w: %s", ErrDamaged, verdict)
+	}
+	return err
+}
