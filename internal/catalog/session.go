@@ -8,6 +8,7 @@ import (
 
 	"skein/internal/harness"
 	"skein/internal/session"
+	"skein/internal/store"
 )
 
 // Session is one conversation: a transcript, its subagents', and what is known of it elsewhere.
@@ -27,7 +28,16 @@ type Session struct {
 	Archived   bool
 	State      State
 	PID        int // of the process that holds it, where known
+
+	NameMinted bool         // skein chose the name, not a person
+	Notes      []Note       // oldest first, and not yet masked
+	Origin     store.Origin // zero unless skein made it from another session
+	// Granted is the level that skein launched it with, if the CLI's own record cannot tell it. A launch passes it on.
+	Granted session.Permissions
 }
+
+// Note is a person's remark on a session.
+type Note = store.Note
 
 // Label is what a session is called: its recorded title, else its first prompt, else its folder's name.
 func (s *Session) Label() string { return cmp.Or(s.Title, s.Summary.FirstPrompt, s.FolderName()) }
@@ -66,7 +76,9 @@ func (s *Session) Files() []string {
 }
 
 // Permissions returns the level that the session last ran with.
-func (s *Session) Permissions() session.Permissions { return s.Harness.Level(s.Summary.Mode) }
+func (s *Session) Permissions() session.Permissions {
+	return cmp.Or(s.Granted, s.Harness.Level(s.Summary.Mode))
+}
 
 // Target describes the session to its harness, for a launch.
 func (s *Session) Target() harness.Target {
@@ -80,6 +92,21 @@ func (c *Catalog) Sessions() []*Session {
 		c.assemble()
 	}
 	return c.byID
+}
+
+// Remove takes a session out of the catalogue. It is for Options.Amend.
+func (c *Catalog) Remove(gone *Session) {
+	c.byID = slices.DeleteFunc(c.byID, func(s *Session) bool { return s == gone })
+	for _, s := range c.byID {
+		if s.Parent == gone {
+			s.Parent, s.ParentID = nil, ""
+		}
+	}
+	for _, t := range c.Transcripts {
+		if t.Session == gone {
+			t.Session = nil
+		}
+	}
 }
 
 // Select returns the sessions that keep accepts, newest activity first.
@@ -128,3 +155,6 @@ func (c *Catalog) Find(h harness.Harness, id string) *Session {
 	}
 	return nil
 }
+
+// Reassemble has the sessions put together anew, for when Options.Amend has more to add.
+func (c *Catalog) Reassemble() { c.stale.Store(true) }

@@ -25,6 +25,11 @@ const (
 // errNoMatch ends a search that found nothing, and has said so.
 var errNoMatch = errors.New("nothing matched")
 
+// exitStatus passes on the status of a program that has spoken for itself.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 // app is what every command shares.
 type app struct {
 	*term.Streams
@@ -89,6 +94,9 @@ func (a *app) report(err error) int {
 		return exitNoMatch
 	case errors.Is(err, context.Canceled):
 		return exitCancelled
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
 	if child, ok := err.(*exec.ExitError); ok { //nolint:errorlint // only a harness's own status comes unwrapped
 		return child.ExitCode()

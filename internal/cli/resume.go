@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"skein/internal/core"
 	"skein/internal/launch"
+	"skein/internal/safetext"
 	"skein/internal/session"
+	"skein/internal/term"
 )
 
 // passesArgs marks a command whose arguments after "--" go to the harness.
@@ -15,7 +18,9 @@ const passesArgs = "passes-args"
 
 type launchOptions struct {
 	core.LaunchOptions
-	print, json bool
+	print, json, detach bool
+	// beside opens a pane next to this one when inside tmux, in place of replacing the process.
+	beside bool
 }
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -39,7 +44,7 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.launch(plan, options)
+			return a.launch(cmd.Context(), plan, options)
 		},
 	}
 	launchFlags(cmd, &options)
@@ -56,6 +61,7 @@ func launchFlags(cmd *cobra.Command, options *launchOptions) {
 	flags.StringVar(&options.Dir, "dir", "", "run in `DIR` instead of the session's folder")
 	flags.StringVar(&options.Prompt, "prompt", "", "send `TEXT` as the next prompt")
 	flags.Var(&options.Permissions, "permissions", "read-only, ask, edit or all (default: as the session had)")
+	flags.BoolVar(&options.detach, "detach", false, "open it in tmux and return")
 	completeFlag(cmd, "permissions", session.PermissionNames()...)
 	_ = cmd.MarkFlagDirname("dir") // fails only for an unknown flag
 }
@@ -67,7 +73,8 @@ func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {
 	return args, nil
 }
 
-func (a *app) launch(plan core.Plan, options launchOptions) error {
+// launch prints a plan or carries it out, as the flags say.
+func (a *app) launch(ctx context.Context, plan core.Plan, options launchOptions) error {
 	a.warnAll(plan.Warnings)
 	switch {
 	case options.json:
@@ -76,6 +83,47 @@ func (a *app) launch(plan core.Plan, options launchOptions) error {
 		_, err := fmt.Fprintln(a.Out, launch.ShellLine(plan.Command))
 		return err
 	}
-	a.close() // nothing runs after the process is replaced
-	return launch.Replace(a.options.Env, plan.Command)
+	placement := core.InPlace
+	if options.detach {
+		placement = core.Detached
+	} else if options.beside {
+		placement = core.Beside
+	}
+	opened, err := a.opened.Launch(ctx, plan, placement, a.Warn)
+	if err == nil && opened.Pane.ID != "" {
+		a.announce(opened)
+	}
+	return err
+}
+
+// announce prints the session's REF, if it has one yet, and says where it opened.
+func (a *app) announce(opened core.Opened) {
+	if opened.Ref != "" {
+		fmt.Fprintln(a.Out, safetext.Line(opened.Ref))
+	}
+	pane := opened.Pane
+	a.Hint("Opened %s in pane %s (%s:%d).", opened.Label, pane.ID, pane.Session, pane.WindowIndex)
+	if !a.opened.Tmux().Inside() {
+		a.Hint("See it with: tmux attach -t %s", pane.ID)
+	}
+}
+
+// paneCommand is what tmux runs in a pane that skein opens.
+func (a *app) paneCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: launch.PaneCommand + " PIPE", Hidden: true, Args: needs("PIPE"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			end, err := core.RunPane(a.options.Env, args[0])
+			if err != nil {
+				return err
+			}
+			if end.Status != 0 {
+				a.Hint("\n%s ended with status %d.", end.Program, end.Status)
+			}
+			if end.Resume != "" {
+				fmt.Fprintf(a.Out, "\nResume it with:\n  %s\n\n", a.Style.Paint(term.Bold, end.Resume))
+			}
+			return exitStatus(end.Status)
+		},
+	}
 }

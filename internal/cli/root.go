@@ -52,6 +52,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "care", "Look after:",
 		a.doctorCommand(),
 	)
+	root.AddCommand(a.paneCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root

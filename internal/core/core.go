@@ -4,12 +4,14 @@ package core
 
 import (
 	"fmt"
+	"sync"
 	"time"
 
 	"skein/internal/catalog"
 	"skein/internal/config"
 	"skein/internal/harness/all"
 	"skein/internal/osenv"
+	"skein/internal/store"
 )
 
 // Options are the choices that hold for a whole command.
@@ -28,6 +30,10 @@ type Core struct {
 	Config  config.Config
 	Catalog *catalog.Catalog
 	Now     time.Time
+	// Store is the user's database. Changes to it show in the next Core.
+	Store store.Store
+
+	stored func() (*store.Snapshot, error)
 }
 
 // Open reads the settings and walks the stores.
@@ -39,11 +45,14 @@ func Open(options Options) (*Core, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Core{Options: options, Config: settings, Now: time.Now()}
+	c := &Core{Options: options, Config: settings, Now: time.Now(), Store: store.In(options.Env.DataDir())}
+	c.stored = sync.OnceValues(c.Store.Read)
+	go c.stored() //nolint:errcheck // StoreProblem reports it; this overlaps the read with the walk
 	c.Catalog = catalog.Open(catalog.Options{
 		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(), Once: options.Once,
-		Progress: c.progress("Reading sessions"),
+		Progress: c.progress("Reading sessions"), Amend: c.amend,
 	})
+	c.bindChildren()
 	return c, nil
 }
 
@@ -65,12 +74,16 @@ func (c *Core) progress(task string) func(done, total int) {
 
 // Close stores what was learned, for the next command.
 func (c *Core) Close() {
+	c.noteWritten()
 	_ = c.Catalog.Save() // a cache that cannot be written costs only speed, and doctor reports it
 }
 
 // Warnings lists what makes an answer less than whole.
 func (c *Core) Warnings() []string {
 	var warnings []string
+	if err := c.StoreProblem(); err != nil {
+		warnings = append(warnings, fmt.Sprintf("names, notes and lineage are unknown: %v", err))
+	}
 	for _, store := range c.Catalog.Stores {
 		if len(store.Problems) > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s sessions are missing: %v%s", store.Harness.Info().Title, store.Problems[0], andMore(len(store.Problems))))

@@ -58,6 +58,8 @@ func (c *Core) Resolve(ctx context.Context, ref string) (Ref, error) {
 		return Ref{}, err
 	} else if id == "." {
 		return c.here(h, entry)
+	} else if absent := c.absent(h, text, true); absent != nil {
+		return Ref{}, absent
 	} else {
 		found, entry = c.byWords(h, text)
 	}
@@ -67,6 +69,8 @@ func (c *Core) Resolve(ctx context.Context, ref string) (Ref, error) {
 	case len(found) > 1:
 		slices.SortStableFunc(found, func(a, b *catalog.Session) int { return b.LastActive.Compare(a.LastActive) })
 		return Ref{}, &AmbiguousError{ref, len(found), found[:min(len(found), shownCandidates)]}
+	case c.absent(h, text, false) != nil:
+		return Ref{}, c.absent(h, text, false)
 	case len(id) < minIDPrefix && len(c.Catalog.WithPrefix(h, id)) > 0:
 		return Ref{}, fmt.Errorf("%w %q; give at least %d characters of an id", ErrNoSession, ref, minIDPrefix)
 	}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,10 +23,11 @@ type LaunchOptions struct {
 	Force       bool // resume even a running session
 }
 
-// Plan is a launch that has passed every check, and what to tell the person first.
-type Plan struct {
-	Command  harness.Command
-	Warnings []string
+// For returns the options for continuing s in its own CLI: with no level given, they
+// pass on the one that skein launched it with, where the CLI records none.
+func (o LaunchOptions) For(s *catalog.Session) LaunchOptions {
+	o.Permissions = cmp.Or(o.Permissions, s.Granted)
+	return o
 }
 
 // PlanResume checks that a session can be continued, and returns how.
@@ -48,6 +50,7 @@ func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan,
 	if _, err := os.Stat(s.Source.Path); err != nil {
 		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
 	}
+	plan.Harness, plan.ID, plan.Permissions = s.Harness, s.ID, options.For(s).Permissions
 	plan.Command, err = c.resumeCommand(s, options, dir)
 	return plan, err
 }
@@ -76,7 +79,7 @@ func (c *Core) resumeCommand(s *catalog.Session, options LaunchOptions, dir stri
 	if strings.HasPrefix(s.ID, "-") {
 		return harness.Command{}, fmt.Errorf("cannot resume %q: %s would read that id as a flag", s.ID, s.Harness.Info().Title)
 	}
-	command, err := s.Harness.Resume(s.Target(), c.harnessOptions(s.Harness, options, dir))
+	command, err := s.Harness.Resume(s.Target(), c.harnessOptions(s.Harness, options.For(s), dir))
 	if _, cannot := errors.AsType[*harness.CannotResumeError](err); cannot {
 		err = fmt.Errorf("cannot resume %s: %w", s.ShortID, err)
 	}

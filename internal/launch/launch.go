@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,8 +31,14 @@ func Replace(env osenv.Env, command harness.Command) error {
 	if err != nil {
 		return err
 	}
+	return replace(path, command, environment(env, command).Vars)
+}
+
+// environment returns the one that a command runs in.
+func environment(env osenv.Env, command harness.Command) osenv.Env {
+	env.Dir = command.Dir
 	// Some CLIs trust PWD over their real working directory.
-	return replace(path, command, env.With(append(command.Set, "PWD="+command.Dir), command.Unset).Vars)
+	return env.With(append(slices.Clip(command.Set), "PWD="+command.Dir), command.Unset)
 }
 
 // ShellLine spells a command for a POSIX shell or, on Windows, for PowerShell.

@@ -1,0 +1,182 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"skein/internal/harness"
+	"skein/internal/launch"
+	"skein/internal/osenv"
+	"skein/internal/proc"
+	"skein/internal/safetext"
+	"skein/internal/session"
+	"skein/internal/store"
+	"skein/internal/term"
+	"skein/internal/tmux"
+)
+
+// Plan is a launch that has passed every check, and what to tell the person first. Launch carries it out.
+type Plan struct {
+	Command  harness.Command
+	Warnings []string
+
+	Harness harness.Harness
+	// ID is the session that the command opens. Leave it empty if the CLI mints it: Name and
+	// Origin then wait, and go to the one new session that matches.
+	ID          string
+	Model       string              // if the command names one
+	Permissions session.Permissions // if the command names a level; a later resume passes it on
+	Name        store.Name          // for a new session; empty keeps the name that it has
+	Origin      store.Origin        // for a session made from another; Launch fills in the time
+	// Unwritten says that the CLI writes no transcript before the first prompt. Until then,
+	// Resolve answers the session's id or name with an *AbsentError.
+	Unwritten bool
+}
+
+// Placement is where a launch runs.
+type Placement int
+
+// The placements.
+const (
+	InPlace  Placement = iota // replace this process
+	Beside                    // inside tmux, a focused pane next to this one; outside, InPlace
+	Detached                  // a tmux window in the background, on a new server if there is none
+)
+
+// Opened is a pane that Launch made.
+type Opened struct {
+	Pane   tmux.Pane
+	Launch int64  // zero if it could not be recorded
+	Ref    string // "" until the CLI has minted an id
+	Label  string // safe to print
+}
+
+// launchVariable tells an agent's hooks and tools which launch they belong to.
+const launchVariable = "SKEIN_LAUNCH"
+
+// Tmux returns the person's tmux server.
+func (c *Core) Tmux() tmux.Server { return tmux.Server{Env: c.Env} }
+
+// CanLaunch reports what would stop a harness from opening. Ask before making anything for it.
+func (c *Core) CanLaunch(h harness.Harness, placement Placement) error {
+	if _, err := launch.Find(h.Info().Program); err != nil || !c.needsPane(placement) {
+		return err
+	}
+	return tmux.Installed()
+}
+
+func (c *Core) needsPane(placement Placement) bool {
+	return placement == Detached || placement == Beside && c.Tmux().Inside()
+}
+
+// Launch records a plan's spec, name and origin, and runs it. It does not return if it replaces
+// the process. A database that cannot be written does not stop it: warn hears of that.
+func (c *Core) Launch(ctx context.Context, plan Plan, placement Placement, warn func(string)) (Opened, error) {
+	if err := c.CanLaunch(plan.Harness, placement); err != nil {
+		return Opened{}, err
+	}
+	if !c.needsPane(placement) {
+		id := c.record(plan, os.Getpid(), store.Place{}, warn)
+		c.Close() // nothing runs after the process is replaced
+		return Opened{}, launch.Replace(c.launchEnv(id), plan.Command)
+	}
+	var spec tmux.Spec
+	if here, err := c.Tmux().Here(ctx); err == nil && placement == Beside {
+		spec.Beside = &here
+	} else if err == nil {
+		spec.Session = here.Session
+	}
+	opened, err := c.OpenPane(ctx, plan, spec, warn)
+	if err != nil || placement == Detached {
+		return opened, err
+	}
+	return opened, c.Tmux().Focus(ctx, opened.Pane)
+}
+
+// OpenPane is Launch into a pane of the caller's choosing, which does not take the focus.
+func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn func(string)) (opened Opened, err error) {
+	key := store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}
+	if plan.ID != "" {
+		opened.Ref = RefOf(key)
+	}
+	name, label := c.paneLabel(key, plan.Name.Text, plan.Origin)
+	opened.Label, spec.Dir, spec.WindowName = label, plan.Command.Dir, cmp.Or(spec.WindowName, name)
+	opened.Pane, err = launch.OpenPane(ctx, c.Tmux(), spec, func(pane tmux.Pane) (launch.Order, error) {
+		opened.Launch = c.record(plan, pane.PID, placeOf(pane), warn)
+		order := launch.NewOrder(c.launchEnv(opened.Launch), plan.Command)
+		order.Launch, order.NoContent, order.NoCache = opened.Launch, c.View.NoContent, c.NoCache
+		return order, c.Tmux().Adopt(ctx, pane, opened.Launch, label)
+	})
+	if err != nil && opened.Launch != 0 {
+		endLaunch(c.Store, opened.Launch)
+	}
+	return opened, err
+}
+
+func (c *Core) launchEnv(id int64) osenv.Env {
+	return c.Env.With([]string{launchVariable + "=" + strconv.FormatInt(id, 10)}, nil)
+}
+
+func placeOf(pane tmux.Pane) store.Place {
+	return store.Place{Socket: pane.Socket, Server: pane.Server, Pane: pane.ID, Session: pane.Session, Window: pane.Window, WindowName: pane.WindowName}
+}
+
+func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) int64 {
+	l := store.Launch{
+		Session: store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}, Dir: plan.Command.Dir, Model: plan.Model, Permissions: plan.Permissions,
+		Started: time.Now(), PID: pid, PIDStarted: proc.Process{PID: pid}.Identity(), Place: place, Name: plan.Name, Origin: plan.Origin,
+	}
+	err := c.Store.Update(func(tx *store.Tx) error {
+		if err := tx.AddLaunch(&l); err != nil || !plan.Unwritten || plan.ID == "" {
+			return err
+		}
+		return tx.SetUnwritten(l.Session, true)
+	})
+	if err != nil {
+		warn(fmt.Sprintf("this launch, its name and its parent are not recorded: %v", err))
+		return 0
+	}
+	return l.ID
+}
+
+func isAlive(l store.Launch) bool {
+	return l.PIDStarted != "" && proc.Process{PID: l.PID}.Identity() == l.PIDStarted
+}
+
+// paneLabel returns what a session's pane is called, and the text of its border.
+// A new session's name and origin are given; those of another are looked up.
+func (c *Core) paneLabel(key store.Key, name string, origin store.Origin) (_, label string) {
+	const longest = 48
+	if c.View.NoContent {
+		name = ""
+	}
+	name = term.Fit(cmp.Or(View{}.Line(name), c.publicName(key)), longest)
+	parent := origin.Parent
+	if s := c.Find(key); parent.ID == "" && s != nil && s.Parent != nil {
+		parent = KeyOf(s.Parent)
+	} else if record := c.Stored().Session(key); parent.ID == "" && record != nil {
+		parent = record.Origin.Parent
+	}
+	if parent.ID == "" {
+		return name, name
+	}
+	return name, name + " ↰ " + term.Fit(c.publicName(parent), longest)
+}
+
+// publicName is a session's name, else its title, for text that outlasts the command and so is always masked.
+func (c *Core) publicName(key store.Key) string {
+	view := View{NoContent: c.View.NoContent}
+	if record := c.Stored().Session(key); record != nil && view.Line(record.Name.Text) != "" {
+		return view.Line(record.Name.Text)
+	}
+	if s := c.Find(key); s != nil {
+		return view.Title(s)
+	}
+	program, id, _ := strings.Cut(RefOf(key), ":")
+	return safetext.Line(program + " " + id[:min(len(id), 8)])
+}
