@@ -45,6 +45,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "find", "Find:",
 		a.listCommand(),
 		a.showCommand(),
+		a.logCommand(),
 	)
 	addGroup(root, "continue", "Continue:",
 		a.resumeCommand(),

@@ -12,15 +12,21 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/harness"
+	"skein/internal/redact"
 	"skein/internal/session"
 )
 
+// Responses are the kinds of block that a model writes.
+const Responses session.Kinds = 1<<session.Reply | 1<<session.Thinking | 1<<session.ToolCall
+
 // Transcript is the shape of one source, from which entries can be fetched. Their
-// text is as stored: mask it before it is shown.
+// text is as stored: mask it before it is shown. It is not safe for concurrent use.
 type Transcript struct {
 	Tree   *session.Tree
 	Active []bool // for each node, whether it is in the conversation as it stands
 	source *catalog.Transcript
+	names  *names
+	turns  []Turn
 }
 
 // Entry is an entry and its place.
@@ -38,6 +44,21 @@ func Open(ctx context.Context, c *catalog.Catalog, source *catalog.Transcript) (
 	}
 	return &Transcript{Tree: &fold.Tree, Active: fold.Tree.Active(), source: source}, nil
 }
+
+// Head reads only the first entries of a transcript, and sums them up. What it
+// takes for the conversation may be rewound further on.
+func Head(source *catalog.Transcript, entries int) (*Transcript, session.Summary, error) {
+	fold := session.Fold{Mask: redact.Mask}
+	_, err := source.Read(harness.Request{}, func(r *session.Record) bool {
+		fold.Add(r)
+		return len(fold.Tree.Nodes) < entries
+	})
+	summary, _ := fold.Result()
+	return &Transcript{Tree: &fold.Tree, Active: fold.Tree.Active(), source: source}, summary, err
+}
+
+// Source returns what the transcript was read from.
+func (t *Transcript) Source() *catalog.Transcript { return t.source }
 
 // Nodes lists the marked nodes in order. Pass Active, or a Tree.Branch.
 func Nodes(marked []bool) []int32 {
@@ -69,10 +90,12 @@ func (t *Transcript) Find(entry string) (int32, error) {
 // Entries fetches nodes in the order given, a growing batch at a time.
 func (t *Transcript) Entries(nodes []int32, detail harness.Detail) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for size, rest := 32, nodes; len(rest) > 0; size = min(size*2, 1024) {
+		// A compressed source is unpacked from its start for each batch, so there must be few.
+		largest, model := max(1024, len(nodes)/64), ""
+		for size, rest := 32, nodes; len(rest) > 0; size = min(size*2, largest) {
 			batch := rest[:min(size, len(rest))]
 			rest = rest[len(batch):]
-			entries, err := t.fetch(batch, detail)
+			entries, err := t.fetch(batch, detail, &model)
 			if err != nil {
 				yield(Entry{}, err)
 				return
@@ -88,16 +111,17 @@ func (t *Transcript) Entries(nodes []int32, detail harness.Detail) iter.Seq2[Ent
 
 // Load fetches nodes all at once.
 func (t *Transcript) Load(nodes []int32, detail harness.Detail) ([]Entry, error) {
-	return t.fetch(nodes, detail)
+	return t.fetch(nodes, detail, new(string))
 }
 
-func (t *Transcript) fetch(nodes []int32, detail harness.Detail) ([]Entry, error) {
+// fetch follows the session's model in model, for the stores that name it apart from its responses.
+func (t *Transcript) fetch(nodes []int32, detail harness.Detail, model *string) ([]Entry, error) {
 	if len(nodes) == 0 {
 		return nil, nil
 	}
 	entries := make([]Entry, len(nodes))
 	wanted := make(map[string]*Entry, len(nodes))
-	request := harness.Request{Detail: detail, From: t.Tree.Nodes[nodes[0]].Cursor}
+	request := harness.Request{Detail: detail, From: t.Tree.Nodes[t.lead(nodes[0])].Cursor}
 	for i, index := range nodes {
 		node := &t.Tree.Nodes[index]
 		entries[i] = Entry{Entry: session.Entry{ID: node.ID}, Node: index, Abandoned: !t.Active[index]}
@@ -108,17 +132,36 @@ func (t *Transcript) fetch(nodes []int32, detail harness.Detail) ([]Entry, error
 		request.Before = max(request.Before, node.Cursor.At+1, node.Revised+1)
 	}
 	_, err := t.source.Read(request, func(r *session.Record) bool {
+		if r.Facts.Model != "" && r.Facts.Model != *model {
+			*model = strings.Clone(r.Facts.Model)
+		}
 		entry := wanted[r.ID]
 		switch {
 		case entry == nil || r.ID == "":
 		case r.Op.AddsEntry() && r.Cursor.At == t.Tree.Nodes[entry.Node].Cursor.At:
-			entry.Entry = r.Clone()
+			if entry.Entry = r.Clone(); r.Model == "" && r.Agent == "" && r.Kinds()&Responses != 0 {
+				entry.Model = *model
+			}
 		case r.Op == session.Revise && r.Cursor.At == t.Tree.Nodes[entry.Node].Revised:
 			revise(&entry.Entry, strings.Clone(r.Blocks[0].Text))
 		}
 		return true
 	})
+	lost := func(e Entry) bool { return len(e.Blocks) == 0 && t.Tree.Nodes[e.Node].Kinds != 0 }
+	if err == nil && slices.ContainsFunc(entries, lost) {
+		err = fmt.Errorf("%w while skein read it; try again", harness.ErrRewritten)
+	}
 	return entries, err
+}
+
+// lead returns where to start reading so as to pass the settings that were recorded ahead of a node.
+func (t *Transcript) lead(node int32) int32 {
+	for first := max(0, node-16); node > first; {
+		if node--; t.Tree.Nodes[node].Kinds&Responses != 0 {
+			break
+		}
+	}
+	return node
 }
 
 func revise(entry *session.Entry, text string) {

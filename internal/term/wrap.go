@@ -1,0 +1,57 @@
+package term
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Wrap breaks one line of plain text to a number of cells, and hangs the rest below
+// its indent or bullet. A width of zero leaves it whole.
+func Wrap(line string, width int) []string {
+	if width <= 0 {
+		return []string{line}
+	}
+	if line = strings.ReplaceAll(line, "\t", "    "); len(line) <= width {
+		return []string{line}
+	}
+	text := strings.TrimLeft(line, " ")
+	if marker, rest, ok := strings.Cut(text, " "); ok && len(marker) <= 3 && strings.Contains("- * . )", strings.TrimLeft(marker, "0123456789")) && strings.Trim(marker, "0123456789") != "" {
+		text = rest
+	}
+	lead := line[:len(line)-len(text)]
+	if len(lead) > width/2 {
+		lead, text = "", line
+	}
+	var lines []string
+	for wrapped := range strings.SplitSeq(ansi.Wrap(text, width-len(lead), ""), "\n") {
+		for piece := range strings.SplitSeq(ansi.Hardwrap(wrapped, width-len(lead), true), "\n") { // Wrap can overrun at a hyphen
+			lines, lead = append(lines, lead+piece), strings.Repeat(" ", len(lead))
+		}
+	}
+	return lines
+}
+
+// Elapsed is Duration for lengths that may be under a second.
+func Elapsed(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return Duration(d)
+}
+
+// Dotted joins the parts that are not empty with a middle dot.
+func Dotted(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, " · ")
+}
