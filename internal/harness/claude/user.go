@@ -72,7 +72,7 @@ func userText(d *decode.Decoder, text string, by author) {
 	command, isCommand := slashCommand(typed)
 	switch {
 	case strings.TrimSpace(text) == "":
-	case by == program:
+	case by == program, d.Agent != "" && by != claude: // a subagent's brief comes from its parent
 		d.Add(session.Message, text)
 	case decode.Opens(typed, "[Request interrupted by user") && by != person:
 		d.Add(session.Interrupt, "")

@@ -52,7 +52,9 @@ func (c *connection) read(d *decode.Decoder, id string, request harness.Request)
 	query := "select s.title, s.directory, s.time_created, " + c.column("parent_id", "''") + ", " +
 		c.column("revert", "''") + ", " + c.column("time_archived", "0") + " from session s where id = ?"
 	err := c.QueryRow(query, id).Scan(&r.title, &r.directory, &r.created, &r.parent, &r.revert, &r.archived)
-	if err != nil {
+	if err != nil && c.reportNewer(d, id, "session_v2", "id") {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	d.Facts = r.facts()
@@ -105,7 +107,9 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 		}
 		return !d.Stopped(), nil
 	})
-	if err == nil && !d.Stopped() {
+	if err == nil && m.at == 0 && count < 0 {
+		c.reportNewer(d, id, "session_message", "session_id")
+	} else if err == nil && !d.Stopped() {
 		m.emit(d)
 	}
 	return err

@@ -58,8 +58,11 @@ func discoverDatabase(scan *harness.Scan, file dirscan.File) {
 // value is enough: time_updated can trail a write, and imports have no sequence.
 func (db *database) list() (sessions []listed, err error) {
 	c, err := db.open()
-	if err != nil || len(c.columns) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if sessions = c.newerSessions(); len(c.columns) == 0 {
+		return sessions, nil
 	}
 	sequence, hasSequence := "0", 0
 	if err := c.QueryRow("select count(*) from sqlite_master where name = 'event_sequence'").Scan(&hasSequence); err != nil {

@@ -1,0 +1,10 @@
+package gemini_test
+
+import (
+	"testing"
+
+	"skein/internal/harness/gemini"
+	"skein/internal/harness/harnesstest"
+)
+
+func TestSuite(t *testing.T) { harnesstest.Run(t, gemini.Harness{}) }
