@@ -36,6 +36,12 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 			Reason: "Gemini finds a session only from the folder that it began in; to go on elsewhere, fork it with --dir",
 		}
 	}
+	if options.Prompt != "" {
+		// Gemini 0.72 submits its first prompt while the history still loads, and then drops that turn.
+		return harness.Command{}, &harness.CannotResumeError{
+			Reason: "Gemini would send the prompt without the session's history; leave out --prompt",
+		}
+	}
 	options.Model, options.Permissions = cmp.Or(options.Model, target.Model), cmp.Or(options.Permissions, session.Ask)
 	return command(target.Source.Root, options, "--resume", target.ID), nil
 }
