@@ -23,6 +23,7 @@ type CLI struct {
 
 	headless  []string // arguments that answer a prompt on standard input, in JSON
 	idField   string   // where that JSON has the session's id
+	loaded    string   // printed once start-up is over, if Ready shows sooner
 	quit      string
 	shellTool string
 	shellArgs func(command string) map[string]string
@@ -67,7 +68,8 @@ var (
 		Name: "gemini", Program: "gemini", AllowAll: []string{"--yolo"},
 		Ready: "Type your message", Busy: "esc to cancel", Approval: "Allow once",
 		headless: []string{"--output-format", "json"}, idField: "session_id",
-		quit: "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
+		loaded: "Gemini CLI v", // an earlier prompt would go without the resumed history
+		quit:   "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
 	}
 
 	CLIs = []CLI{Claude, Codex, Copilot, OpenCode, Pi, Gemini}
@@ -118,7 +120,9 @@ func (l *Lab) Start(cli CLI, dir string, flags ...string) *Agent {
 // Agent waits until the pane shows cli ready for a prompt.
 func (p *Pane) Agent(cli CLI) *Agent {
 	p.lab.t.Helper()
-	p.WaitFor(cli.Ready)
+	p.Until(cli.Name+" to be ready", func(string) bool {
+		return strings.Contains(p.Screen("-S", "-"), cli.loaded) && strings.Contains(p.Screen(), cli.Ready)
+	})
 	return &Agent{Pane: p, CLI: cli}
 }
 

@@ -122,6 +122,7 @@ func (l *Lab) Processes(env ...string) []int {
 
 func (l *Lab) killAll(env ...string) {
 	l.t.Helper()
+	var dying []int
 	l.Until("killed processes to end", func() bool {
 		pids := l.Processes(env...)
 		// Newest first, so that no child outlives its launcher for long enough to tidy up.
@@ -129,8 +130,16 @@ func (l *Lab) killAll(env ...string) {
 		for _, pid := range slices.Backward(pids) {
 			kill(pid)
 		}
-		return len(pids) == 0
+		dying = slices.DeleteFunc(append(dying, pids...), gone)
+		return len(pids)+len(dying) == 0
 	})
+}
+
+// gone is true once a process has no thread left. It loses its environment sooner, while it still holds its locks.
+func gone(pid int) bool {
+	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	status := string(data)
+	return err != nil || strings.Contains(status, "State:\tZ") && strings.Contains(status, "Threads:\t1\n")
 }
 
 func kill(pid int) {

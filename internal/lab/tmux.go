@@ -109,7 +109,7 @@ func (p *Pane) Until(what string, done func(screen string) bool) {
 			return true
 		}
 		if ended {
-			p.lab.t.Fatalf("pane %s ended while waiting for %s:\n%s", p.ID, what, p.Screen("-S", "-"))
+			p.lab.t.Fatalf("pane %s ended while waiting for %s:\n%s", p.ID, what, squeeze(p.Screen("-S", "-")))
 		}
 		return false
 	})
@@ -164,4 +164,9 @@ func (p *Pane) query(format string) string {
 	out := p.lab.Run(p.lab.Home, "tmux", "list-panes", "-a", "-f", "#{==:#{pane_id},"+p.ID+"}", "-F", format).Stdout
 	line, _, _ := strings.Cut(out, "\n")
 	return line
+}
+
+// squeeze drops a screen's blank rows, for a shorter failure message.
+func squeeze(screen string) string {
+	return strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n")
 }
