@@ -17,7 +17,7 @@ import (
 
 // tools are the only programs of the system that a script finds on PATH, so
 // that no script can start an agent CLI that happens to be installed.
-var tools = []string{"sh", "bash", "cat", "env", "git", "head", "ls", "sleep", "touch", "wc"}
+var tools = []string{"sh", "bash", "cat", "env", "git", "head", "ls", "mkdir", "sleep", "touch", "wc"}
 
 func TestMain(m *testing.M) {
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")

@@ -3,8 +3,8 @@ package opencode_test
 import (
 	"testing"
 
-	"skein/internal/harness/opencode"
 	"skein/internal/harness/harnesstest"
+	"skein/internal/harness/opencode"
 )
 
 func TestSuite(t *testing.T) { harnesstest.Run(t, opencode.Harness{}) }

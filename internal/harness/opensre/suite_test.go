@@ -3,8 +3,8 @@ package opensre_test
 import (
 	"testing"
 
-	"skein/internal/harness/opensre"
 	"skein/internal/harness/harnesstest"
+	"skein/internal/harness/opensre"
 )
 
 func TestSuite(t *testing.T) { harnesstest.Run(t, opensre.Harness{}) }

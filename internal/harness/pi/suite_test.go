@@ -3,8 +3,8 @@ package pi_test
 import (
 	"testing"
 
-	"skein/internal/harness/pi"
 	"skein/internal/harness/harnesstest"
+	"skein/internal/harness/pi"
 )
 
 func TestSuite(t *testing.T) { harnesstest.Run(t, pi.Harness{}) }

@@ -1,0 +1,147 @@
+package pitfalls
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"skein/internal/core"
+	"skein/internal/harness"
+	"skein/internal/session"
+)
+
+func TestHugeLines(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, reply(0, strings.Repeat("x", 20<<20))+user(1, "after the image"))
+	h.wantTitles("after the image")
+	h.wantFaults()
+}
+
+func TestHugeFiles(t *testing.T) {
+	const size = 64 << 20
+	h := newHome(t)
+	h.Write(rollout+".zst", codex(typed("long"))+strings.Repeat(`{"type":"world_state","payload":"`+strings.Repeat("x", 64<<10)+"\"}\n", size>>16)+codex(typed("end")))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	h.equal("prompts", h.only().Summary.Prompts, 2)
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > size/2 {
+		t.Errorf("reading %d bytes allocated %d", size, after.TotalAlloc-before.TotalAlloc)
+	}
+}
+
+func TestHeadAndTailWindows(t *testing.T) {
+	h := newHome(t)
+	filler := strings.Repeat(`{"type":"api-request","body":"`+strings.Repeat("x", 1000)+"\"}\n", 1200)
+	h.Write(file, filler+user(0, "far in")+filler+`{"type":"custom-title","customTitle":"renamed"}`+"\n"+filler)
+	s := h.only()
+	h.equal("title and prompt", []string{s.Title, s.Summary.FirstPrompt}, []string{"renamed", "far in"})
+}
+
+func TestUnfinishedLastLine(t *testing.T) {
+	h := newHome(t)
+	// The transcript is long enough to be read on from a checkpoint.
+	h.Write(file, user(0, "one")+reply(1, strings.Repeat("x", 3<<20)))
+	line := user(2, "two")
+	for _, step := range []struct {
+		text    string
+		prompts int
+	}{{line[:30], 1}, {line[30 : len(line)-1], 2}, {"\n", 2}, {user(3, "three"), 3}} {
+		h.Append(file, step.text)
+		h.equal("prompts after "+step.text, h.only().Summary.Prompts, step.prompts)
+		h.wantFaults()
+	}
+}
+
+func TestBrokenMiddleLines(t *testing.T) {
+	line := user(1, "middle")
+	for name, test := range map[string]struct {
+		middle, text string
+		faults       []string
+	}{
+		"half a record":      {line[:40] + "\n", "", []string{"not valid JSON"}},
+		"glued records":      {strings.TrimSpace(line) + user(2, "glued"), "middle\nglued\n", nil},
+		"half, then a whole": {line[:40] + user(2, "whole"), "whole\n", []string{"half a record; the whole one after it was read"}},
+		"spread over lines":  {line[:40] + "\n" + line[40:], "", []string{"not valid JSON", "not valid JSON"}},
+		"blank lines":        {"\n \r\n", "", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			h.Write(file, user(0, "first")+test.middle+user(3, "last", `"parentUuid":"user2"`))
+			s := h.only()
+			h.equal("text", h.searchable(s), "first\n"+test.text+"last\n")
+			h.equal("prompts", s.Summary.Prompts, 2+strings.Count(test.text, "\n"))
+			h.wantFaults(test.faults...)
+		})
+	}
+}
+
+func TestNULRuns(t *testing.T) {
+	h := newHome(t)
+	zeros := strings.Repeat("\x00", 5000)
+	h.Write(file, user(0, "one")+zeros+user(1, "two")+strings.TrimSpace(user(2, "three"))+zeros)
+	h.equal("text", h.searchable(h.only()), "one\ntwo\nthree\n")
+	h.wantFaults()
+}
+
+func TestOddUnicode(t *testing.T) {
+	for content, want := range map[string]string{
+		`"lone \ud83d half"`:             "lone \uFFFD half",
+		`"pair \ud83d\ude00"`:            "pair 😀",
+		`"spelled \\ud83d"`:              `spelled \ud83d`,
+		"\"bad \xff byte\"":              "bad \uFFFD byte",
+		"\"one\u2028record\"":            "one\u2028record",
+		quote(strings.Repeat("語", 2000)): strings.Repeat("語", session.MaxKeptText/3) + "…",
+	} {
+		h := newHome(t)
+		h.Write(file, "\uFEFF"+strings.ReplaceAll(record("user", 0, content), "\n", "\r\n"))
+		h.equal("first prompt", h.only().Summary.FirstPrompt, want)
+	}
+}
+
+func TestUnknownShapes(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, `{"type":"hologram","uuid":"h1","message":7}`+"\n[1,2]\nnull\n"+record("user", 0, `{"odd":true}`, `"timestamp":{}`, `"cwd":[]`)+
+		record("user", 1, `["a bare string",{"type":"smell"}]`)+record("assistant", 2, `[7,{"type":"tool_use","input":"text"}]`))
+	h.wantTitles("a bare string")
+	h.wantFaults()
+
+	h.Write(other, `{"something":"else"}`+"\n")
+	h.wantFaults("a format that skein does not know: records that are not Claude Code's")
+}
+
+func TestEmptySessions(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, "")
+	h.Write(other, `{"type":"summary","summary":"Elsewhere","leafUuid":"u9"}`+"\n")
+	h.Write(".claude/projects/-app/"+id+"/custom-title.json", "{}")
+	h.Write(rollout, codex(item("user", "<environment_context></environment_context>")))
+	h.wantTitles()
+	h.wantFaults()
+}
+
+func TestRepeatedText(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, record("user", 0, `[{"type":"text","text":"once"},{"type":"image","source":{"data":"AAAA"}}]`)+`{"type":"queue-operation","content":"once"}`+"\n"+
+		record("assistant", 1, `[{"type":"thinking","signature":"BBBB"}]`)+
+		record("user", 2, `[{"type":"tool_result","content":"output"}]`, `"toolUseResult":{"stdout":"output"}`))
+	h.equal("Claude Code's text", h.searchable(h.only()), "once\noutput\n")
+
+	h = newHome(t)
+	turn := []string{item("user", "again"), typed("again"), `{"type":"agent_message","message":"ok"}`, item("assistant", "ok")}
+	h.Write(rollout, codex(append(turn, turn...)...))
+	var shown []string
+	for _, r := range h.Records(h.only().Transcript, harness.Request{Detail: harness.Text}) {
+		if text := r.Text(session.Prompt) + r.Text(session.Reply); text != "" {
+			shown = append(shown, text)
+		}
+	}
+	h.equal("Codex's text", shown, []string{"again", "ok", "again", "ok"})
+}
+
+func TestCutArchive(t *testing.T) {
+	h := newHome(t)
+	h.Write(rollout+".zst", codex(typed("before the cut")))
+	h.Append(rollout+".zst", "not a frame")
+	h.wantTitles("before the cut")
+	h.equal("skips", h.list(core.Filter{})[0].Skips.Count, 1)
+}
