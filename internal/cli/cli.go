@@ -110,7 +110,7 @@ func (a *app) report(err error) int {
 
 func (a *app) printCandidates(ambiguous *core.AmbiguousError) {
 	table := sessionTable{core: a.opened, human: true}
-	for _, line := range term.Layout(table.columns(), table.rows(ambiguous.Candidates), a.Width-2, a.ErrStyle) {
+	for _, line := range term.Layout(table.columns(a.Width), table.rows(ambiguous.Candidates), a.Width-2, a.ErrStyle) {
 		fmt.Fprintln(a.Err, " ", line)
 	}
 	if more := ambiguous.Count - len(ambiguous.Candidates); more > 0 {

@@ -89,7 +89,7 @@ func (a *app) runList(ctx context.Context, options listOptions) error {
 	if options.json {
 		err = term.JSONArray(a.Streams, listing.Sessions, c.View.JSON)
 	} else if listing.Total > 0 {
-		err = a.Table(table.columns(), table.rows(listing.Sessions))
+		err = a.Table(table.columns(a.Width), table.rows(listing.Sessions))
 	}
 	a.warnAll(c.Warnings())
 	switch {

@@ -19,13 +19,17 @@ type sessionTable struct {
 	human bool // short ids and ages, in place of whole values
 }
 
-func (t sessionTable) columns() []term.Column {
+func (t sessionTable) columns(width int) []term.Column {
+	last := "LAST "
+	if width < 100 { // the headers are far wider than the ages below them
+		last = ""
+	}
 	columns := []term.Column{
 		{Header: "HARNESS"},
 		{Header: "ID"},
-		{Header: "CWD", Min: 12, Fit: term.FitPath, Drop: 1},
-		{Header: "LAST HUMAN", Drop: 4},
-		{Header: "LAST ACTIVE", Drop: 2},
+		{Header: "CWD", Min: 10, Fit: term.FitPath, Drop: 1},
+		{Header: last + "HUMAN", Drop: 4},
+		{Header: last + "ACTIVE", Drop: 2},
 		{Header: "STATE", Drop: 3},
 	}
 	if t.long {
@@ -37,7 +41,7 @@ func (t sessionTable) columns() []term.Column {
 			term.Column{Header: "MODEL", Min: 10, Drop: 8},
 		)
 	}
-	return append(columns, term.Column{Header: "TITLE", Min: 12})
+	return append(columns, term.Column{Header: "TITLE", Min: 16})
 }
 
 func (t sessionTable) rows(sessions []*catalog.Session) [][]term.Cell {

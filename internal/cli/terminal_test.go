@@ -58,7 +58,7 @@ func TestListFitsTheTerminal(t *testing.T) {
 
 func TestListKeepsEveryColumnAtEightyCells(t *testing.T) {
 	lines, _ := onTerminal(homeWithWideText(t), 80, "list")
-	if got := strings.Join(strings.Fields(lines[0]), " "); got != "HARNESS ID CWD LAST HUMAN LAST ACTIVE STATE TITLE" {
+	if got := strings.Join(strings.Fields(lines[0]), " "); got != "HARNESS ID CWD HUMAN ACTIVE STATE TITLE" {
 		t.Error(got)
 	}
 }

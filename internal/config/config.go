@@ -52,8 +52,11 @@ func Load(env osenv.Env) (Config, error) {
 		}
 	}
 	relativeToConfig := osenv.Env{Vars: env.Vars, Dir: env.ConfigDir()}
-	for _, roots := range config.Roots {
+	for name, roots := range config.Roots {
 		for i, root := range roots {
+			if strings.TrimSpace(root) == "" {
+				return config, fmt.Errorf("%s: a root of %s is empty; name a folder or remove it", path, name)
+			}
 			roots[i] = relativeToConfig.Abs(root)
 		}
 	}
@@ -67,7 +70,11 @@ func located(path string, err error) error {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return fmt.Errorf("%s:%d: %s", path, line, strings.TrimPrefix(syntax.Error(), "toml: "))
+		reason := strings.TrimPrefix(syntax.Error(), "toml: ")
+		if strings.HasSuffix(reason, " []string") {
+			reason = `this setting must be a list, as in ["…"]`
+		}
+		return fmt.Errorf("%s:%d: %s", path, line, reason)
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }
