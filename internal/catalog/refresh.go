@@ -14,14 +14,20 @@ func (c *Catalog) ReadAll(ctx context.Context) error { return c.readWhole(ctx, c
 
 // Identify reads just enough to know which sessions exist and what their ids are.
 func (c *Catalog) Identify(ctx context.Context) error {
+	// A few changed transcripts are the usual case, and they are the ones that will be shown.
+	return c.identify(ctx, 16)
+}
+
+// Glance is Identify for a reader that cannot wait: it reads no more than heads.
+func (c *Catalog) Glance(ctx context.Context) error { return c.identify(ctx, 0) }
+
+func (c *Catalog) identify(ctx context.Context, few int) error {
 	var unknown []*Transcript
 	for _, t := range c.Transcripts {
 		if t.depth == unread && t.Err == nil && t.Source.Owner == "" {
 			unknown = append(unknown, t)
 		}
 	}
-	// A few changed transcripts are the usual case, and they are the ones that will be shown.
-	const few = 16
 	if len(unknown) <= few {
 		return c.readWhole(ctx, unknown)
 	}

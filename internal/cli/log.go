@@ -159,12 +159,6 @@ func (a *app) logLines(conversation core.Conversation, events events, options lo
 	layout := reading.Layout{
 		Width: a.readingWidth(), IDWidth: conversation.ShortIDWidth(), Style: a.Style, Full: options.Boilerplate, Hidden: view.NoContent,
 	}
-	join := func(lines []reading.Line) (text []byte) {
-		for _, line := range lines {
-			text = append(append(text, line.Text...), '\n')
-		}
-		return text
-	}
 	return func(yield func(chunk, error) bool) {
 		if !yield(chunk{text: join(layout.Header(view, conversation))}, nil) {
 			return
@@ -214,4 +208,11 @@ func pageFromTarget(ctx context.Context, pager term.Pager, hasTarget bool, chunk
 			}
 		})
 	})
+}
+
+func join(lines []reading.Line) (text []byte) {
+	for _, line := range lines {
+		text = append(append(text, line.Text...), '\n')
+	}
+	return text
 }

@@ -46,11 +46,13 @@ func (a *app) rootCommand() *cobra.Command {
 		a.listCommand(),
 		a.showCommand(),
 		a.logCommand(),
+		a.traceCommand(),
 	)
 	addGroup(root, "continue", "Continue:",
 		a.resumeCommand(),
 	)
 	addGroup(root, "care", "Look after:",
+		a.exportCommand(),
 		a.doctorCommand(),
 	)
 	root.AddCommand(a.paneCommand())
