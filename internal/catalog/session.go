@@ -29,9 +29,11 @@ type Session struct {
 	State      State
 	PID        int // of the process that holds it, where known
 
-	NameMinted bool         // skein chose the name, not a person
-	Notes      []Note       // oldest first, and not yet masked
-	Origin     store.Origin // zero unless skein made it from another session
+	NameMinted bool   // skein chose the name, not a person
+	Notes      []Note // oldest first, and not yet masked
+	// NotesUnknown says that the user's database could not be read, so Notes is not to be counted.
+	NotesUnknown bool
+	Origin       store.Origin // zero unless skein made it from another session
 	// Granted is the level that skein launched it with, if the CLI's own record cannot tell it. A launch passes it on.
 	Granted session.Permissions
 }

@@ -47,12 +47,16 @@ func (a *app) rootCommand() *cobra.Command {
 		a.showCommand(),
 		a.logCommand(),
 		a.traceCommand(),
+		a.treeCommand(),
 	)
 	addGroup(root, "continue", "Continue:",
 		a.resumeCommand(),
+		a.editCommand(),
 	)
 	addGroup(root, "care", "Look after:",
 		a.exportCommand(),
+		a.nameCommand(),
+		a.noteCommand(),
 		a.doctorCommand(),
 	)
 	root.AddCommand(a.paneCommand())

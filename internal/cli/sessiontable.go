@@ -72,7 +72,7 @@ func (t sessionTable) row(s *catalog.Session) []term.Cell {
 			term.Cell{Text: t.known(s.Summary.Model), Colour: term.Dim},
 		)
 	}
-	title := t.core.View.Title(s)
+	title := noteMark(s) + heading(t.core.View, s)
 	if s.Archived {
 		title = "[archived] " + title
 	}

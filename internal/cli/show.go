@@ -28,15 +28,18 @@ func (a *app) showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			details, err := c.Show(ref.Session)
+			details, err := c.Show(cmd.Context(), ref.Session)
 			if err != nil {
 				return err
+			}
+			if problem := c.StoreProblem(); problem != nil {
+				a.Warn(problem.Error())
 			}
 			if asJSON {
 				return a.JSON(details)
 			}
 			page := showPage{app: a, core: c}
-			page.write(ref.Session, details)
+			page.write(details.Session, details)
 			_, err = fmt.Fprint(a.Out, page.text.String())
 			return err
 		},
@@ -53,7 +56,7 @@ type showPage struct {
 }
 
 func (p *showPage) write(s *catalog.Session, d core.Details) {
-	p.line(p.Style.Paint(term.Bold, p.core.View.Title(s)))
+	p.line(p.Style.Paint(term.Bold, heading(p.core.View, s)))
 	p.line("")
 	p.field("Session", p.Style.Paint(term.Yellow, safetext.Line(s.Ref())))
 	p.field("State", p.state(s))
@@ -65,7 +68,7 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	p.field("Branch", safetext.Line(s.Summary.Branch))
 	p.field("Model", safetext.Line(s.Summary.Model))
 	p.field("Permissions", d.Permissions.String())
-	p.field("Fork of", safetext.Line(s.ParentID))
+	p.parent(s)
 	p.field("Started", p.moment(s.Summary.Started))
 	p.field("Last human", p.moment(s.Summary.LastHuman))
 	p.field("Last active", p.moment(s.LastActive))
@@ -73,6 +76,7 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	if t := d.Tokens; t != nil {
 		p.field("Tokens", fmt.Sprintf("%s in, %s out, %s cached", term.Count(t.Input), term.Count(t.Output), term.Count(t.CacheRead+t.CacheWrite)))
 	}
+	p.kinAndNotes(d)
 	p.heading("Files edited", len(d.Files))
 	for _, file := range d.Files {
 		if session.Within(file, s.CWD) && s.CWD != "" {

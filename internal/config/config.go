@@ -21,6 +21,8 @@ import (
 
 // Config is config.toml. Tables that go by harness are keyed by its long name.
 type Config struct {
+	// Editor is the command that opens a folder.
+	Editor string `toml:"editor"`
 	// Roots are further stores to read, such as another account's or a backup.
 	Roots map[string][]string `toml:"roots"`
 	// Args are passed to a harness at every launch.
@@ -34,14 +36,11 @@ func Path(env osenv.Env) string { return filepath.Join(env.ConfigDir(), "config.
 func Load(env osenv.Env) (Config, error) {
 	var config Config
 	path := Path(env)
-	data, err := os.ReadFile(path)
+	data, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return config, nil
 	} else if err != nil {
 		return config, err
-	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return config, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config); err != nil {
 		return config, located(path, err)
@@ -61,6 +60,17 @@ func Load(env osenv.Env) (Config, error) {
 		}
 	}
 	return config, nil
+}
+
+func read(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
 }
 
 func located(path string, err error) error {

@@ -178,5 +178,15 @@ func (c *Core) publicName(key store.Key) string {
 		return view.Title(s)
 	}
 	program, id, _ := strings.Cut(RefOf(key), ":")
-	return safetext.Line(program + " " + id[:min(len(id), 8)])
+	return safetext.Line(program + " " + idStart(id))
+}
+
+// relabelPanes brings the borders of skein's panes in line with their sessions' names.
+func (c *Core) relabelPanes(ctx context.Context) {
+	for _, l := range c.Stored().Launches {
+		if l.Place.Pane != "" && l.Session.ID != "" && isAlive(l) {
+			_, label := c.paneLabel(l.Session, "", store.Origin{})
+			_ = tmux.Server{Env: c.Env, Socket: l.Place.Socket}.SetLabel(ctx, l.Place.Pane, label) // the pane may be closing
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -14,18 +15,22 @@ import (
 // Details is everything that show tells of a session.
 type Details struct {
 	SessionJSON
+	DescentJSON
 	Permissions   session.Permissions `json:"permissions"`
 	Transcript    string              `json:"transcript"`
 	Files         []string            `json:"files"`
 	RecentPrompts []string            `json:"recent_prompts"`
-	Notes         []string            `json:"notes"`
+	Notes         []NoteJSON          `json:"notes"`
+	Children      []SessionJSON       `json:"children"`
 	Tokens        *TokensJSON         `json:"tokens"`
 	Resume        *CommandJSON        `json:"resume"`
 
-	Recent      []RecentPrompt `json:"-"`
-	ResumeLine  string         `json:"-"`
-	Unresumable error          `json:"-"`
-	FolderGone  bool           `json:"-"`
+	Session     *catalog.Session   `json:"-"`
+	Offspring   []*catalog.Session `json:"-"`
+	Recent      []RecentPrompt     `json:"-"`
+	ResumeLine  string             `json:"-"`
+	Unresumable error              `json:"-"`
+	FolderGone  bool               `json:"-"`
 }
 
 // RecentPrompt is one of a session's last prompts.
@@ -53,10 +58,18 @@ func CommandAsJSON(command harness.Command) *CommandJSON {
 }
 
 // Show gathers a session's details.
-func (c *Core) Show(s *catalog.Session) (Details, error) {
+func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
+	s, children, err := c.withKin(ctx, s)
+	if err != nil {
+		return Details{}, err
+	}
 	d := Details{
 		SessionJSON: c.View.JSON(s), Permissions: s.Permissions(), Transcript: s.Source.Path,
-		Files: s.Files(), RecentPrompts: []string{}, Notes: []string{},
+		Files: s.Files(), RecentPrompts: []string{}, Notes: c.Notes(KeyOf(s)),
+		DescentJSON: descentJSON(s), Session: s, Offspring: children, Children: []SessionJSON{},
+	}
+	for _, child := range children {
+		d.Children = append(d.Children, c.View.JSON(child))
 	}
 	if tokens := s.Tokens(); tokens.Total() > 0 {
 		d.Tokens = &TokensJSON{tokens, tokens.Total()}

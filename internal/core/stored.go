@@ -50,6 +50,11 @@ func (c *Core) Hide(h harness.Harness, id string) error {
 
 // amend merges the database into the catalogue's sessions.
 func (c *Core) amend(sessions *catalog.Catalog) {
+	if c.StoreProblem() != nil {
+		for _, s := range sessions.Sessions() {
+			s.NotesUnknown = true
+		}
+	}
 	records := c.Stored().Sessions
 	for _, record := range records {
 		if record.Hidden {

@@ -93,6 +93,7 @@ type SessionJSON struct {
 	LastActiveAt *string       `json:"last_active_at"`
 	Prompts      int           `json:"prompts"`
 	ParentID     *string       `json:"parent_id"`
+	NoteCount    *int          `json:"note_count"`
 }
 
 // JSON describes a session.
@@ -102,6 +103,7 @@ func (v View) JSON(s *catalog.Session) SessionJSON {
 		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.FirstPrompt(s)),
 		CWD: OrNull(s.CWD), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
 		State: s.State, Archived: s.Archived, Prompts: s.Summary.Prompts, ParentID: OrNull(s.ParentID),
+		NoteCount: NoteCount(s),
 		StartedAt: OrNull(Timestamp(s.Summary.Started)), LastHumanAt: OrNull(Timestamp(s.Summary.LastHuman)), LastActiveAt: OrNull(Timestamp(s.LastActive)),
 	}
 }

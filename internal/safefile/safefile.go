@@ -17,6 +17,11 @@ func Replace(path string, data []byte) error {
 	return write(path, data, false, os.Rename)
 }
 
+// ReplaceDurably is Replace for a file that cannot be rebuilt.
+func ReplaceDurably(path string, data []byte) error {
+	return write(path, data, true, os.Rename)
+}
+
 // Create puts data at path, durably, and fails with fs.ErrExist if the path is taken.
 func Create(path string, data []byte) error {
 	return write(path, data, true, os.Link)

@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"skein/internal/core"
+	"skein/internal/safetext"
+	"skein/internal/store"
+	"skein/internal/term"
+)
+
+func (a *app) noteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "note add|list|rm",
+		Short:   "Keep notes on a session",
+		Example: "  skein note add 3f9a 'the retry test is still flaky'\n  skein note list 3f9a\n  skein note rm 3f9a 2",
+		Args:    cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return fmt.Errorf("note has no command %q; use add, list or rm", args[0])
+		},
+	}
+	cmd.AddCommand(a.noteAddCommand(), a.noteListCommand(), a.noteRemoveCommand())
+	return cmd
+}
+
+// needsMore is needs for a command whose last argument may be repeated.
+func needsMore(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		return needs(names...)(cmd, args[:min(len(args), len(names))])
+	}
+}
+
+func (a *app) noteAddCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "add REF TEXT",
+		Short:             `Add a note and print its id; "-" reads the text from standard input`,
+		Args:              needsMore("REF", "TEXT"),
+		ValidArgsFunction: a.completeRef,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, key, err := a.resolveKey(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			text := []byte(strings.Join(args[1:], " "))
+			if string(text) == "-" {
+				if text, err = io.ReadAll(a.In); err != nil {
+					return err
+				}
+			}
+			id, err := c.AddNote(key, string(text))
+			if err == nil {
+				_, err = fmt.Fprintln(a.Out, id)
+			}
+			return err
+		},
+	}
+}
+
+func (a *app) noteListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "list [REF]",
+		Aliases:           []string{"ls"},
+		Short:             "List a session's notes, or all notes",
+		Args:              needs("[REF]"),
+		ValidArgsFunction: a.completeRef,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := a.open()
+			if err != nil {
+				return err
+			}
+			notes, err := c.AllNotes()
+			if len(args) > 0 {
+				var key store.Key
+				key, err = c.ResolveKey(cmd.Context(), args[0])
+				notes = c.Notes(key)
+			}
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return term.JSONArray(a.Streams, notes, func(note core.NoteJSON) core.NoteJSON { return note })
+			case len(notes) == 0:
+				a.Hint("No notes. Add one with: skein note add REF TEXT")
+				return nil
+			}
+			_, err = fmt.Fprint(a.Out, a.noteLines(c, notes, len(args) == 0))
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// noteLines lays notes out whole for a person, and one to a line for a pipe.
+func (a *app) noteLines(c *core.Core, notes []core.NoteJSON, underSessions bool) string {
+	var text strings.Builder
+	last := ""
+	for _, note := range notes {
+		ref := safetext.Line(core.RefOf(store.Key{Harness: note.Harness, ID: note.SessionID}))
+		if !a.OutIsTerminal {
+			fmt.Fprintf(&text, "%d\t%s\t%s\t%s\n", note.ID, ref, note.Time.Format(time.RFC3339), safetext.Line(note.Text))
+			continue
+		}
+		if underSessions && ref != last {
+			text.WriteString(a.Style.Paint(term.Yellow, ref) + "\n")
+		}
+		last = ref
+		margin := fmt.Sprintf("%4d %4s  ", note.ID, term.Age(note.Time, c.Now))
+		text.WriteString(a.Style.Paint(term.Dim, margin) + strings.ReplaceAll(note.Text, "\n", "\n"+strings.Repeat(" ", len(margin))) + "\n")
+	}
+	return text.String()
+}
+
+func (a *app) noteRemoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "rm REF ID...",
+		Short:             "Remove notes, by the ids that note list shows",
+		Args:              needsMore("REF", "ID"),
+		ValidArgsFunction: a.completeRef,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var ids []int64
+			for _, arg := range args[1:] {
+				id, err := strconv.ParseInt(arg, 10, 64)
+				if err != nil {
+					return fmt.Errorf("%q is not the id of a note; skein note list shows them", arg)
+				}
+				if !slices.Contains(ids, id) {
+					ids = append(ids, id)
+				}
+			}
+			c, key, err := a.resolveKey(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return c.RemoveNotes(key, ids...)
+		},
+	}
+}
