@@ -110,13 +110,13 @@ func (c *Catalog) Fold(ctx context.Context, t *Transcript) (*session.Fold, error
 // date, the same pass renews it.
 func (c *Catalog) Stream(ctx context.Context, t *Transcript, yield func(*session.Record)) (harness.Progress, error) {
 	if t.IsRead() {
-		return readWhile(ctx, t, harness.Request{Detail: harness.Text}, func(r *session.Record) bool { yield(r); return true })
+		return t.ReadWhile(ctx, harness.Request{Detail: harness.Text}, func(r *session.Record) bool { yield(r); return true })
 	}
 	return c.advance(ctx, t, newCheckpoint(), harness.Text, yield)
 }
 
 func (c *Catalog) advance(ctx context.Context, t *Transcript, p *checkpoint, detail harness.Detail, tap func(*session.Record)) (harness.Progress, error) {
-	progress, err := readWhile(ctx, t, harness.Request{Detail: detail, From: p.Next, Seal: p.Seal}, func(r *session.Record) bool {
+	progress, err := t.ReadWhile(ctx, harness.Request{Detail: detail, From: p.Next, Seal: p.Seal}, func(r *session.Record) bool {
 		if p.fold.Add(r); tap != nil {
 			tap(r)
 		}
@@ -140,7 +140,7 @@ func (c *Catalog) advance(ctx context.Context, t *Transcript, p *checkpoint, det
 // peek reads no further than the first thing said.
 func (c *Catalog) peek(ctx context.Context, t *Transcript) {
 	p := newCheckpoint()
-	progress, err := readWhile(ctx, t, harness.Request{}, func(r *session.Record) bool {
+	progress, err := t.ReadWhile(ctx, harness.Request{}, func(r *session.Record) bool {
 		p.fold.Add(r)
 		return !p.fold.Spoken()
 	})
@@ -169,7 +169,8 @@ func (c *Catalog) conclude(t *Transcript, p *checkpoint, progress harness.Progre
 	c.stale.Store(true)
 }
 
-func readWhile(ctx context.Context, t *Transcript, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
+// ReadWhile is Read, stopping when ctx ends.
+func (t *Transcript) ReadWhile(ctx context.Context, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
 	cancelled := ctx.Done()
 	progress, err := t.Read(request, func(r *session.Record) bool {
 		select {

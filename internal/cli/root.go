@@ -44,6 +44,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	addGroup(root, "find", "Find:",
 		a.listCommand(),
+		a.searchCommand(),
 		a.showCommand(),
 		a.logCommand(),
 		a.traceCommand(),

@@ -3,6 +3,7 @@
 package core
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -10,16 +11,18 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/config"
 	"skein/internal/harness/all"
+	"skein/internal/index"
 	"skein/internal/osenv"
 	"skein/internal/store"
 )
 
 // Options are the choices that hold for a whole command.
 type Options struct {
-	Env     osenv.Env
-	NoCache bool
-	Once    bool // the process will not open Core over and over, as a browser or a server does
-	View    View
+	Env        osenv.Env
+	NoCache    bool
+	Once       bool // the process will not open Core over and over, as a browser or a server does
+	WillSearch bool // load the word index while the stores are walked
+	View       View
 	// Progress, if set, hears from many goroutines how far a long task has come.
 	Progress func(task string, done, total int)
 }
@@ -33,7 +36,8 @@ type Core struct {
 	// Store is the user's database. Changes to it show in the next Core.
 	Store store.Store
 
-	stored func() (*store.Snapshot, error)
+	openIndex func() *index.Index // nil without a cache
+	stored    func() (*store.Snapshot, error)
 }
 
 // Open reads the settings and walks the stores.
@@ -46,6 +50,10 @@ func Open(options Options) (*Core, error) {
 		return nil, err
 	}
 	c := &Core{Options: options, Config: settings, Now: time.Now(), Store: store.In(options.Env.DataDir())}
+	c.openIndex = sync.OnceValue(c.loadIndex)
+	if options.WillSearch {
+		go c.openIndex()
+	}
 	c.stored = sync.OnceValues(c.Store.Read)
 	go c.stored() //nolint:errcheck // StoreProblem reports it; this overlaps the read with the walk
 	c.Catalog = catalog.Open(catalog.Options{
@@ -75,6 +83,9 @@ func (c *Core) progress(task string) func(done, total int) {
 // Close stores what was learned, for the next command.
 func (c *Core) Close() {
 	c.noteWritten()
+	if c.Catalog.Shrunk && !c.NoCache { // a deleted session's words must not wait for the next search to leave
+		c.openIndex().Prune(context.Background(), c.Catalog)
+	}
 	_ = c.Catalog.Save() // a cache that cannot be written costs only speed, and doctor reports it
 }
 

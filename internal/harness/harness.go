@@ -77,6 +77,9 @@ type Request struct {
 	From   session.Cursor
 	Before session.Locator // stop here; zero reads to the end
 	Seal   uint64          // if set, fail with ErrRewritten unless what precedes From is unchanged
+	// Sift, if set, lets a source of JSON lines show them raw instead of decoding
+	// them. It stops at the first that Sift accepts, and sets Progress.Sifted.
+	Sift func(line []byte) bool
 }
 
 // ErrRewritten reports that a source changed other than by growing.
@@ -87,6 +90,7 @@ type Progress struct {
 	Next    session.Cursor
 	Seal    uint64 // vouches for what precedes Next; zero if reading cannot continue from there
 	Skips   []Skip
+	Sifted  bool
 	Foreign bool // the source holds records, and none is of this harness's format
 }
 

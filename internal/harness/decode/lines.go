@@ -73,7 +73,7 @@ func (d *Decoder) ReadLines(parts []Part, line LineFunc) error {
 		offset = 0
 	}
 	d.progress.Foreign = r.records > 0 && !r.recognised && d.request.From.At == 0
-	if last, end := Split(d.progress.Next.At); !d.stopped && !r.provisional && last == len(parts)-1 {
+	if last, end := Split(d.progress.Next.At); !d.stopped && !r.provisional && d.request.Before == 0 && last == len(parts)-1 {
 		d.progress.Seal = parts[last].seal(end)
 	}
 	return nil
@@ -143,6 +143,11 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 		r.stopped = true
 	}
 	if r.stopped || len(line) == 0 {
+		return
+	}
+	if r.request.Sift != nil {
+		r.progress.Sifted = r.request.Sift(line)
+		r.stopped = r.progress.Sifted
 		return
 	}
 	r.Seek(at)

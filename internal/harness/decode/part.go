@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
@@ -51,7 +53,7 @@ func (r readCloser) Close() error { r.close(); return nil }
 func (p Part) Open() (io.ReadCloser, error) { return p.open(0) }
 
 func (p Part) open(offset int64) (io.ReadCloser, error) {
-	file, err := os.Open(p.Path)
+	file, err := os.OpenFile(p.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or the runtime makes four more calls to set and clear that flag
 	if err != nil {
 		return nil, err
 	}
@@ -62,15 +64,21 @@ func (p Part) open(offset int64) (io.ReadCloser, error) {
 	if !p.compressed() {
 		return readCloser{io.NewSectionReader(file, offset, max(length-offset, 0)), func() { file.Close() }}, nil
 	}
-	unpacker, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-	if err != nil {
+	unpacker := unpackers.Get().(*zstd.Decoder)
+	if err := unpacker.Reset(file); err != nil {
 		file.Close()
 		return nil, err
 	}
-	input := readCloser{&limited{unpacker, length, p.Length < 0}, func() { unpacker.Close(); file.Close() }}
+	input := readCloser{&limited{unpacker, length, p.Length < 0}, func() { unpackers.Put(unpacker); file.Close() }}
 	_, _ = io.CopyN(io.Discard, input, offset) // an error here comes again with the first read
 	return input, nil
 }
+
+// Each holds a window of several MB.
+var unpackers = sync.Pool{New: func() any {
+	unpacker, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20)) // the options are valid
+	return unpacker
+}}
 
 // limited ends after a number of bytes: quietly, or with an error if that is a limit of skein's.
 type limited struct {

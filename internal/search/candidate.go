@@ -1,0 +1,217 @@
+package search
+
+import (
+	"slices"
+
+	"skein/internal/catalog"
+	"skein/internal/index"
+)
+
+// candidate is a session that may match, and what reading it has shown so far.
+type candidate struct {
+	session  *catalog.Session
+	order    int // by recency
+	runs     []run
+	score    int // negative once it is ruled out
+	settled  bool
+	excluded bool // it holds an excluded term
+
+	ranges    []*place // still unread; nil until reading begins
+	best      []Match  // for each term
+	together  Match    // where all the terms are closest
+	closeness int
+	shared    bool // some range may hold all the terms
+}
+
+// run is consecutive documents of one transcript.
+type run struct {
+	transcript *catalog.Transcript
+	first      int
+	classes    []byte
+}
+
+// place is a range of a transcript that may hold terms.
+type place struct {
+	transcript *catalog.Transcript
+	doc        int   // in the index; negative for the whole transcript
+	promise    []int // for each term and excluded term, the best weight that it could have here
+	terms      int   // how many of the terms it may hold
+	read       bool
+}
+
+// classIn counts a subagent's brief as a reply, since an agent wrote it.
+func classIn(t *catalog.Transcript, class index.Class) index.Class {
+	if class == index.Prompt && t.IsHelper() {
+		return index.Reply
+	}
+	return class
+}
+
+// inheritedBefore returns the time before which a transcript's entries are also its parent's, in milliseconds.
+func inheritedBefore(t *catalog.Transcript) int64 {
+	if t.IsHelper() || t.Session.Parent == nil || t.Session.Parent.Archived || t.Summary.ForkedAt.IsZero() {
+		return 0
+	}
+	return t.Summary.ForkedAt.UnixMilli()
+}
+
+// eachPlace visits the ranges that may hold a term. promise lasts only for the call.
+func (r *reader) eachPlace(c *candidate, visit func(t *catalog.Transcript, doc int, promise []int)) {
+	r.promise = slices.Grow(r.promise[:0], len(r.present))[:len(r.present)]
+	if r.Index == nil && r.HasText() {
+		for _, t := range c.session.Transcripts() {
+			for i := range r.promise {
+				r.promise[i] = weight(index.Prompt, true, false)
+			}
+			visit(t, -1, r.promise)
+		}
+	}
+	for _, run := range c.runs {
+		forked := inheritedBefore(run.transcript)
+		for offset, stored := range run.classes {
+			doc, some := run.first+offset, index.Absent
+			for _, present := range r.present {
+				some |= present[doc]
+			}
+			if some == index.Absent {
+				continue
+			}
+			class := classIn(run.transcript, index.Class(stored))
+			if !r.looksIn(class) {
+				continue
+			}
+			inherited := forked != 0 && r.Index.Doc(doc).Latest < forked
+			for i, present := range r.present {
+				if r.promise[i] = 0; present[doc] != index.Absent {
+					isPattern := i < len(r.terms) && r.terms[i].pattern != nil
+					r.promise[i] = weight(class, present[doc] == index.AsWord || isPattern, inherited)
+				}
+			}
+			visit(run.transcript, doc, r.promise)
+		}
+	}
+}
+
+// estimate scores a candidate from its labels and the index alone, and reports whether it can match.
+func (r *reader) estimate(c *candidate) bool {
+	if r.readLabels(c); c.excluded {
+		return false
+	}
+	r.bound = slices.Grow(r.bound[:0], len(r.present))[:len(r.present)]
+	clear(r.bound)
+	r.eachPlace(c, func(_ *catalog.Transcript, _ int, promise []int) {
+		for i, weight := range promise {
+			r.bound[i] = max(r.bound[i], weight)
+		}
+		c.shared = c.shared || !slices.Contains(promise[:len(r.terms)], 0)
+	})
+	for i := len(r.terms); i < len(r.present); i++ {
+		if r.certain[i] && r.bound[i] > 0 {
+			return false
+		}
+	}
+	c.score = c.total(r.bound[:len(r.terms)])
+	return c.score >= 0
+}
+
+// total adds up, for each term, the better of what was found and what may still be.
+func (c *candidate) total(promised []int) (score int) {
+	if c.excluded {
+		return -1
+	}
+	for i, weight := range promised {
+		if c.best != nil {
+			weight = max(weight, c.best[i].weight)
+		}
+		if weight == 0 {
+			return -1
+		}
+		score += weight
+	}
+	if c.shared && len(promised) > 1 {
+		score += nearby
+	}
+	return score
+}
+
+// advance reads a candidate until it is settled or its score has fallen.
+func (s *searcher) advance(c *candidate) {
+	if c.settled {
+		return
+	}
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	if r.searcher = s; c.ranges == nil {
+		r.plan(c)
+	}
+	for start := c.score; s.ctx.Err() == nil; {
+		promised, next := s.remaining(c)
+		if c.score = c.total(promised); c.score < start && (next != nil || c.score < 0) {
+			return
+		} else if next == nil {
+			r.settle(c)
+			return
+		}
+		r.read(c, next)
+	}
+}
+
+func (r *reader) plan(c *candidate) {
+	c.ranges = []*place{}
+	r.eachPlace(c, func(t *catalog.Transcript, doc int, promise []int) {
+		p := &place{transcript: t, doc: doc, promise: slices.Clone(promise)}
+		for _, weight := range promise[:len(r.terms)] {
+			p.terms += min(weight, 1)
+		}
+		c.ranges = append(c.ranges, p)
+	})
+	sum := func(p *place) (total int) {
+		for _, weight := range p.promise[:len(r.terms)] {
+			total += weight
+		}
+		return total
+	}
+	slices.SortStableFunc(c.ranges, func(a, b *place) int { return sum(b) - sum(a) })
+}
+
+// remaining returns the best that unread ranges promise for each term, and the
+// range to read next: nil if none could improve on what was found.
+func (s *searcher) remaining(c *candidate) (promised []int, next *place) {
+	promised = make([]int, len(s.terms))
+	for len(c.ranges) > 0 && c.ranges[0].read {
+		c.ranges = c.ranges[1:]
+	}
+	for _, p := range c.ranges {
+		if p.read {
+			continue
+		}
+		for i, weight := range p.promise[:len(s.terms)] {
+			if c.best != nil && weight <= c.best[i].weight || weight == 0 {
+				continue
+			}
+			if promised[i] = max(promised[i], weight); next == nil {
+				next = p
+			}
+		}
+		if len(s.terms) == 1 { // in order of promise, so the first decides
+			break
+		}
+	}
+	return promised, next
+}
+
+// settle does the reading that only a session which will be shown is worth.
+func (r *reader) settle(c *candidate) {
+	const closenessTries = 3
+	tries := closenessTries
+	for _, p := range c.ranges {
+		mayExclude := slices.ContainsFunc(p.promise[len(r.terms):], func(weight int) bool { return weight > 0 })
+		mayBeCloser := len(r.terms) > 1 && p.terms == len(r.terms) && c.closeness < 3 && tries > 0
+		if p.read || c.excluded || r.ctx.Err() != nil || !mayExclude && !mayBeCloser {
+			continue
+		}
+		r.read(c, p)
+		tries--
+	}
+	c.settled, c.ranges, c.score = true, nil, c.total(make([]int, len(r.terms)))
+}

@@ -1,0 +1,135 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"skein/internal/harness"
+	"skein/internal/index"
+	"skein/internal/session"
+	"skein/internal/words"
+)
+
+// reader looks for a query's terms in real text. It belongs to one goroutine at a time.
+type reader struct {
+	*searcher
+	folded         []byte
+	found          [][]span
+	promise, bound []int
+}
+
+var readers = sync.Pool{New: func() any { return &reader{} }}
+
+// readLabels looks in what a session is called, and in its notes.
+func (r *reader) readLabels(c *candidate) {
+	if !r.looksIn(index.Prompt) {
+		return
+	}
+	s := c.session
+	label := func(kind, text string, inherited bool) {
+		if text != "" {
+			r.consider(c, text, Match{Kind: kind, Inherited: inherited, class: index.Prompt})
+		}
+	}
+	label("name", s.Name, false)
+	label("title", s.Title, s.Parent != nil && !s.Parent.Archived && strings.HasPrefix(s.Title, s.Parent.Label()))
+	for _, note := range s.Notes {
+		label("note", note.Text, false)
+	}
+}
+
+// read looks in one range. One that cannot be read, because its file has just gone, holds nothing.
+func (r *reader) read(c *candidate, p *place) {
+	p.read = true
+	t := p.transcript
+	request, only := harness.Request{Detail: harness.Text}, index.Doc{}
+	if p.doc >= 0 {
+		only = r.Index.Doc(p.doc)
+		request.From, request.Before = only.From, only.Before
+	}
+	forked, detail := inheritedBefore(t), sync.OnceValue(func() *session.Detail { d := t.Detail(); return &d })
+	visit := func(record *session.Record) bool {
+		for i := range record.Blocks {
+			block := &record.Blocks[i]
+			stored, searched := index.ClassOf(block.Kind)
+			class := classIn(t, stored)
+			if !searched || block.Text == "" || p.doc >= 0 && stored != only.Class || !r.looksIn(class) {
+				continue
+			}
+			match := Match{
+				Entry: record.ID, Kind: block.Kind.String(), Time: record.Time, echo: block.Echo, Subagent: t.IsHelper() || record.Agent != "",
+				Inherited: forked != 0 && record.Time.UnixMilli() < forked, Abandoned: detail().IsAbandoned(record.Cursor.At), class: class,
+			}
+			if class != stored {
+				match.Kind = session.Message.String()
+			}
+			r.consider(c, block.Text, match)
+		}
+		return true
+	}
+	if request.Sift = r.sifter(p); request.Sift != nil {
+		if progress, err := t.ReadWhile(r.ctx, request, visit); err != nil || !progress.Sifted {
+			return
+		}
+		request.Sift = nil
+	}
+	_, _ = t.ReadWhile(r.ctx, request, visit)
+}
+
+var unicodeEscape = sync.OnceValue(func() words.Needle { return words.NewNeedle(`\u`) })
+
+// sifter returns a test of raw lines for a range that is likely to hold none of its terms.
+func (r *reader) sifter(p *place) func(line []byte) bool {
+	var sieves []*sieve
+	for i, t := range slices.Concat(r.terms, r.excluded) {
+		if p.promise[i] > 0 && (r.certain[i] || len(t.sieve.fragments) == 0) {
+			return nil
+		} else if p.promise[i] > 0 {
+			sieves = append(sieves, &t.sieve)
+		}
+	}
+	escape := unicodeEscape()
+	return func(line []byte) bool {
+		r.folded = words.Fold(r.folded[:0], unsafe.String(unsafe.SliceData(line), len(line)))
+		return slices.ContainsFunc(sieves, func(s *sieve) bool { return s.passes(r.folded) }) || hidesLetters(r.folded, &escape)
+	}
+}
+
+// consider matches one block of text, and keeps it for each term that it improves on.
+func (r *reader) consider(c *candidate, text string, match Match) {
+	var p passage
+	r.folded, p.text = index.Searchable(r.folded[:0], text)
+	p.folded = r.folded
+	r.found = slices.Grow(r.found[:0], len(r.terms)+1)[:len(r.terms)+1]
+	for _, t := range r.excluded {
+		if r.found[len(r.terms)], _ = t.find(r.found[len(r.terms)][:0], p); len(r.found[len(r.terms)]) > 0 {
+			c.excluded = true
+		}
+	}
+	found, all, least := r.found[:len(r.terms)], true, 0
+	for i, t := range r.terms {
+		var whole bool
+		if found[i], whole = t.find(found[i][:0], p); len(found[i]) == 0 {
+			all = false
+			continue
+		}
+		if c.best == nil {
+			c.best = make([]Match, len(r.terms))
+		}
+		match.weight = match.weigh(whole)
+		if least == 0 || match.weight < least {
+			least = match.weight
+		}
+		if best := &c.best[i]; match.weight > best.weight || match.weight == best.weight && best.echo && !match.echo {
+			*best = r.excerpt(match, text, p, t, found[i][0])
+		}
+	}
+	if all && len(r.terms) > 1 {
+		match.weight, c.shared = least, true
+		if near, at := closeness(found); near > c.closeness || near == c.closeness && least > c.together.weight {
+			c.closeness, c.together = near, r.excerpt(match, text, p, r.terms[0], at)
+		}
+	}
+}

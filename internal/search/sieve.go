@@ -1,0 +1,102 @@
+package search
+
+import (
+	"bytes"
+	"strings"
+
+	"skein/internal/words"
+)
+
+// sieve tells from a stored line of JSON that a term cannot be in it, several
+// times faster than decoding it would. Whenever in doubt, it lets the line through.
+type sieve struct {
+	fragments []words.Needle // stretches of the term that JSON stores as they are
+	pairs     []pair
+}
+
+// pair is two fragments with white space between them.
+type pair struct {
+	first  words.Needle
+	second []byte
+}
+
+// mayBeRewritten recognises what JSON may escape, and what a decoder may add.
+func mayBeRewritten(r rune) bool {
+	return strings.ContainsRune(`"\/<>&:@`, r) || r < ' ' || r == '\uFFFD'
+}
+
+func newSieve(segments []string) (s sieve) {
+	previous := ""
+	for _, segment := range segments {
+		fragments := strings.FieldsFunc(segment, mayBeRewritten)
+		for _, fragment := range fragments {
+			s.fragments = append(s.fragments, words.NewNeedle(fragment))
+		}
+		if previous != "" && len(fragments) > 0 && strings.HasPrefix(segment, fragments[0]) {
+			s.pairs = append(s.pairs, pair{words.NewNeedle(previous), []byte(fragments[0])})
+		}
+		if previous = ""; len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1]) {
+			previous = fragments[len(fragments)-1]
+		}
+	}
+	return s
+}
+
+// passes takes a line in folded form.
+func (s *sieve) passes(line []byte) bool {
+	for i := range s.pairs {
+		if !s.pairs[i].mayBeIn(line) {
+			return false
+		}
+	}
+	for i := range s.fragments {
+		if s.fragments[i].Index(line, 0) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pair) mayBeIn(line []byte) bool {
+	for at := p.first.Index(line, 0); at >= 0; at = p.first.Index(line, at+1) {
+		after := line[at+len(p.first.Text):]
+		rest := skipSpace(after)
+		// At a quote or a tag, the text may go on in another field; a number ends without one.
+		if len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' || line[at+len(p.first.Text)-1] <= '9' && len(rest) == len(after) {
+			return true
+		}
+		if len(rest) < len(after) && bytes.HasPrefix(rest, p.second) {
+			return true
+		}
+	}
+	return false
+}
+
+// skipSpace passes over white space, however many times it was escaped.
+func skipSpace(text []byte) []byte {
+	for len(text) > 0 {
+		if text[0] == ' ' {
+			text = text[1:]
+			continue
+		}
+		escaped := text
+		for len(escaped) > 0 && escaped[0] == '\\' {
+			escaped = escaped[1:]
+		}
+		if len(escaped) == len(text) || len(escaped) == 0 || escaped[0] != 'n' && escaped[0] != 't' && escaped[0] != 'r' {
+			break
+		}
+		text = escaped[1:]
+	}
+	return text
+}
+
+// hidesLetters reports whether a folded line has escapes that may stand for anything.
+func hidesLetters(line []byte, escape *words.Needle) bool {
+	for at := escape.Index(line, 0); at >= 0; at = escape.Index(line, at+1) {
+		if code := string(line[at+2 : min(at+6, len(line))]); code != "003c" && code != "003e" && code != "0026" {
+			return true
+		}
+	}
+	return false
+}

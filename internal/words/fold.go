@@ -1,0 +1,117 @@
+// Package words defines what "the same text" means to a search, and cuts text into words.
+//
+// Folded text has lost its case and accents. A word is a run of letters and digits
+// in it, except in scripts that are written without spaces, where each character is one.
+package words
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+	"unsafe"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Masks for working on eight bytes at once.
+const (
+	ones  = 0x0101010101010101
+	highs = 0x80 * ones
+)
+
+// between sets the high bit of each byte of x from lo to hi. x must be ASCII.
+func between(x uint64, lo, hi byte) uint64 {
+	return (x + uint64(0x80-lo)*ones) &^ (x + uint64(0x7f-hi)*ones) & highs
+}
+
+// Fold appends the folded form of text to dst.
+func Fold(dst []byte, text string) []byte {
+	src := unsafe.Slice(unsafe.StringData(text), len(text))
+	for len(src) > 0 {
+		dst = slices.Grow(dst, len(src))
+		out, i := dst[len(dst):len(dst)+len(src)], 0
+		for ; i+8 <= len(src); i += 8 {
+			x := binary.LittleEndian.Uint64(src[i:])
+			if x&highs != 0 {
+				break
+			}
+			binary.LittleEndian.PutUint64(out[i:], x|between(x, 'A', 'Z')>>2)
+		}
+		dst, src = dst[:len(dst)+i], src[i:]
+		for i = 0; i < len(src) && (i < 8 || src[i] >= utf8.RuneSelf); {
+			r, size := utf8.DecodeRune(src[i:])
+			dst, i = foldRune(dst, r, src[i:i+size]), i+size
+		}
+		src = src[i:]
+	}
+	return dst
+}
+
+func foldRune(dst []byte, r rune, encoded []byte) []byte {
+	switch {
+	case r < utf8.RuneSelf:
+		return append(dst, byte(unicode.ToLower(r)))
+	case isAccent(r):
+		return dst
+	case r >= 0x3040 && r <= 0xD7A3: // kana and Hangul would come apart into other letters
+		return append(dst, encoded...)
+	}
+	if decomposed := norm.NFKD.Properties(encoded).Decomposition(); decomposed != nil {
+		for _, part := range string(decomposed) {
+			dst = appendLetter(dst, part)
+		}
+		return dst
+	}
+	return appendLetter(dst, r)
+}
+
+func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
+
+// appendLetter also folds the letters that Unicode does not take apart, but people type as plain ones.
+func appendLetter(dst []byte, r rune) []byte {
+	switch r = unicode.ToLower(r); r {
+	case 'ß':
+		return append(dst, "ss"...)
+	case 'æ':
+		return append(dst, "ae"...)
+	case 'œ':
+		return append(dst, "oe"...)
+	case 'ø':
+		r = 'o'
+	case 'ł':
+		r = 'l'
+	case 'đ':
+		r = 'd'
+	case 'ı':
+		r = 'i'
+	case 'ς':
+		r = 'σ'
+	case '‘', '’':
+		r = '\''
+	}
+	if isAccent(r) {
+		return dst
+	}
+	return utf8.AppendRune(dst, r)
+}
+
+// Unfold maps ascending offsets in the folded form of text to offsets in text, in place.
+func Unfold(text string, offsets []int) {
+	var scratch [64]byte
+	at, folded := 0, 0
+	for i, offset := range offsets {
+		for at < len(text) {
+			size, width := 1, 1
+			if text[at] >= utf8.RuneSelf {
+				_, size = utf8.DecodeRuneInString(text[at:])
+				width = len(Fold(scratch[:0], text[at:at+size]))
+			}
+			if folded >= offset && width > 0 { // an accent stays with its letter
+				break
+			}
+			at, folded = at+size, folded+width
+		}
+		offsets[i] = at
+	}
+}
