@@ -117,5 +117,5 @@ func (a *app) printCandidates(ambiguous *core.AmbiguousError) {
 		a.Hint("  and %s more", term.Count(int64(more)))
 	}
 	first := ambiguous.Candidates[0]
-	a.Hint("Use more of an id, such as %s, or put the harness first, as in %s:%s", first.ShortID, first.Harness.Info().Program, first.ShortID)
+	a.Hint("Use more of an id, or put the harness first, as in %s:%s", first.Harness.Info().Program, first.ShortID)
 }

@@ -121,7 +121,7 @@ func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
 	}
 	fmt.Fprintf(page, "  config     %s%s\n", a.path(config.Path(a.options.Env)), a.Style.Paint(term.Dim, remark))
 	if cache := report.Cache; cache != nil {
-		fmt.Fprintf(page, "  cache      %s, %.1f MB\n", a.path(cache.Dir), float64(cache.Bytes)/1e6)
+		fmt.Fprintf(page, "  cache      %s, %s kB\n", a.path(cache.Dir), term.Count((cache.Bytes+999)/1000))
 		if cache.Problem != nil {
 			fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Yellow, safetext.Line(*cache.Problem)))
 		}

@@ -37,7 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	filterFlags(cmd, &options.filter)
-	cmd.Flags().IntVarP(&options.limit, "limit", "n", 0, "show at most `N` sessions; 0 is all (default 20 on a terminal)")
+	cmd.Flags().IntVarP(&options.limit, "limit", "n", 0, "show at most `N`; 0 is all (default 20 on a terminal)")
 	cmd.Flags().BoolVarP(&options.long, "long", "l", false, "add start, duration, prompts, branch and model")
 	jsonFlag(cmd, &options.json)
 	return cmd
@@ -89,7 +89,7 @@ func (a *app) runList(ctx context.Context, options listOptions) error {
 	if options.json {
 		err = term.JSONArray(a.Streams, listing.Sessions, c.View.JSON)
 	} else if listing.Total > 0 {
-		err = a.Table(table.columns(a.Width), table.rows(listing.Sessions))
+		err = table.print(a.Streams, listing.Sessions)
 	}
 	a.warnAll(c.Warnings())
 	switch {

@@ -16,7 +16,7 @@ Gemini CLI and OpenSRE, and continues any of them.
 A REF is [harness:]id[:entry]. The id may be a prefix of 4 or more characters,
 or part of a name or title. "." is the latest session in this folder.
 
-Exit status: 0 done, 1 nothing matched a search, 2 error or refusal, 130 cancelled.`
+Exit status: 0 done, 1 nothing found, 2 error or refusal, 130 cancelled.`
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -38,7 +38,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	hidden := a.options.Env.Get("SKEIN_NO_CONTENT")
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.options.View.NoContent, "no-content", hidden != "" && hidden != "0" && hidden != "false", "hide all text that comes from prompts (or set SKEIN_NO_CONTENT=1)")
+	flags.BoolVar(&a.options.View.NoContent, "no-content", hidden != "" && hidden != "0" && hidden != "false", "hide all text from prompts (or set SKEIN_NO_CONTENT=1)")
 	flags.BoolVar(&a.options.View.NoRedact, "no-redact", false, "leave secrets readable in this command's output")
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "neither read nor write the cache")
 

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"io"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"skein/internal/catalog"
@@ -42,6 +45,28 @@ func (t sessionTable) columns(width int) []term.Column {
 		)
 	}
 	return append(columns, term.Column{Header: "TITLE", Min: 16})
+}
+
+// print writes the table. Where the columns of --long cannot fit beside the rest, they get a line of their own.
+func (t sessionTable) print(streams *term.Streams, sessions []*catalog.Session) error {
+	const wideEnough, indent = 140, "    "
+	columns, rows := t.columns(streams.Width), t.rows(sessions)
+	if !t.long || !t.human || streams.Width >= wideEnough {
+		return streams.Table(columns, rows)
+	}
+	from, to := slices.IndexFunc(columns, func(c term.Column) bool { return c.Header == "STARTED" }), len(columns)-1
+	added := make([][]term.Cell, len(rows))
+	for i, row := range rows {
+		added[i], rows[i] = row[from:to], slices.Concat(row[:from], row[to:])
+	}
+	second := term.Layout(columns[from:to], added, max(streams.Width-len(indent), 1), streams.Style)
+	var page strings.Builder
+	for i, line := range term.Layout(slices.Concat(columns[:from], columns[to:]), rows, streams.Width, streams.Style) {
+		page.WriteString(line + "\n" + indent + second[i] + "\n")
+	}
+	streams.EndProgress()
+	_, err := io.WriteString(streams.Out, page.String())
+	return err
 }
 
 func (t sessionTable) rows(sessions []*catalog.Session) [][]term.Cell {

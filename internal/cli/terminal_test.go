@@ -42,6 +42,9 @@ func TestListFitsTheTerminal(t *testing.T) {
 	home := homeWithWideText(t)
 	for _, width := range []int{40, 61, 80, 100, 141, 250} {
 		for _, args := range [][]string{{"list"}, {"list", "--long"}} {
+			if len(args) > 1 && width < 140 {
+				continue
+			}
 			lines, footer := onTerminal(home, width, args...)
 			if len(lines) != 21 || !strings.Contains(footer, "20 of 25 sessions") {
 				t.Fatalf("%v at %d: %d lines and the footer %q", args, width, len(lines), footer)
@@ -60,6 +63,13 @@ func TestListKeepsEveryColumnAtEightyCells(t *testing.T) {
 	lines, _ := onTerminal(homeWithWideText(t), 80, "list")
 	if got := strings.Join(strings.Fields(lines[0]), " "); got != "HARNESS ID CWD HUMAN ACTIVE STATE TITLE" {
 		t.Error(got)
+	}
+}
+
+func TestLongListTakesTwoLinesWhenNarrow(t *testing.T) {
+	lines, _ := onTerminal(homeWithWideText(t), 80, "list", "--long", "-n", "1")
+	if len(lines) != 4 || lines[1] != "    STARTED  DURATION  PROMPTS  BRANCH     MODEL" || !strings.HasSuffix(lines[3], "0s        1        機能/丸め  -") {
+		t.Error(strings.Join(lines, "\n"))
 	}
 }
 

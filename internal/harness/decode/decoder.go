@@ -29,6 +29,7 @@ type Decoder struct {
 	stopped   bool
 	emitted   bool
 	at        session.Cursor
+	glued     uint64 // how many records came before this one on its line
 	raw       []byte // the JSON being decoded
 	text      []byte // holds the record's joined strings
 	parser    fastjson.Parser
@@ -70,7 +71,7 @@ func (d *Decoder) At() session.Locator { return d.at.At }
 func (d *Decoder) RecordSize() int { return len(d.raw) }
 
 // Seek sets the position of the records that follow, for stores that are not lines.
-func (d *Decoder) Seek(at session.Locator) { d.at = session.Cursor{At: at, Memo: d.Memo} }
+func (d *Decoder) Seek(at session.Locator) { d.at, d.glued = session.Cursor{At: at, Memo: d.Memo}, 0 }
 
 // Parse parses a document. The result lasts until the next call.
 func (d *Decoder) Parse(data []byte) (*Value, error) {

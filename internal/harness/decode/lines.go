@@ -41,7 +41,7 @@ var decoders = sync.Pool{New: func() any { return &Decoder{buf: make([]byte, ful
 func Run(request harness.Request, yield func(*session.Record) bool, read func(d *Decoder) error) (harness.Progress, error) {
 	d := decoders.Get().(*Decoder)
 	d.request, d.yield, d.Memo, d.at = request, yield, request.From.Memo, request.From
-	d.stopped, d.progress = false, harness.Progress{}
+	d.stopped, d.glued, d.progress = false, 0, harness.Progress{}
 	d.clear()
 	err := read(d)
 	progress := d.progress
@@ -162,6 +162,7 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 func (r *lineReader) record(value *Value) {
 	r.records++
 	r.recognised = r.line(r.Decoder, value) || r.recognised
+	r.glued++
 	r.clear()
 }
 

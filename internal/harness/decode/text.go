@@ -124,7 +124,7 @@ func (d *Decoder) JSON(v *Value) string {
 // MintID makes a stable id for an entry that its store gives none, from a name
 // for its file and its position there.
 func (d *Decoder) MintID(file string, position uint64) string {
-	sum := dirscan.Mix(xxhash.Sum64String(file), position)
+	sum := dirscan.Mix(xxhash.Sum64String(file)+d.glued, position)
 	start := len(d.text)
 	d.text = hex.AppendEncode(d.text, []byte{byte(sum), byte(sum >> 8), byte(sum >> 16), byte(sum >> 24), byte(sum >> 32), byte(sum >> 40)})
 	return view(d.text[start:])

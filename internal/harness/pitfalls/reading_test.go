@@ -75,6 +75,12 @@ func TestBrokenMiddleLines(t *testing.T) {
 	}
 }
 
+func TestGluedRecordsWithoutIDs(t *testing.T) {
+	h := newHome(t)
+	h.Write(rollout, strings.ReplaceAll(codex(typed("one"), typed("two")), "\"one\"}}\n", `"one"}}`))
+	h.equal("prompts", h.only().Summary.Prompts, 2)
+}
+
 func TestNULRuns(t *testing.T) {
 	h := newHome(t)
 	zeros := strings.Repeat("\x00", 5000)
