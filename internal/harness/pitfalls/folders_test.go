@@ -104,7 +104,7 @@ func TestRelocatedStores(t *testing.T) {
 			if len(sessions) == 0 {
 				t.Fatal("the store was not found")
 			}
-			details, err := h.open().Show(sessions[0])
+			details, err := h.open().Show(t.Context(), sessions[0])
 			h.Check(err)
 			if !strings.Contains(details.ResumeLine, h.Path("moved")) {
 				t.Errorf("the command would open another store: %s", details.ResumeLine)
