@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"skein/internal/osenv"
@@ -14,8 +15,10 @@ import (
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	// Never touched, so it takes no memory, but it puts off the first garbage
-	// collection until after most commands have ended.
-	ballast := make([]byte, 16<<20)
+	// collection until after most commands have ended. A long one then
+	// collects often, which is cheap, since its big buffers hold no pointers.
+	debug.SetGCPercent(40)
+	ballast := make([]byte, 48<<20)
 	defer runtime.KeepAlive(ballast)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

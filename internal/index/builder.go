@@ -76,7 +76,7 @@ func (b *builder) intern(word []byte) *slot {
 	case len(word) > 8:
 		key = xxhash.Sum64(word) | longWord
 	case cap(word) >= 8:
-		key = binary.LittleEndian.Uint64(word[:8]) & (^uint64(0) >> (64 - 8*uint(len(word))&63))
+		key = binary.LittleEndian.Uint64(word[:8]) & (^uint64(0) >> ((64 - 8*uint(len(word))) & 63))
 	default:
 		var padded [8]byte
 		copy(padded[:], word)
