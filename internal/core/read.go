@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,25 +63,28 @@ func (v Conversation) Damage() string {
 }
 
 // Glimpse opens the start of a session that is too large to wait for, before it
-// is resolved. It reports false for any other REF.
+// is resolved. It reports false for any other REF, and if that start is known to be rewound.
 func (c *Core) Glimpse(ctx context.Context, ref string) (Conversation, bool) {
-	const large, entries = 32 << 20, 400
-	slow := func(t *catalog.Transcript) bool { return t.Source.Size >= large && !t.IsRead() }
+	const entries = 400
+	large := func(t *catalog.Transcript) bool { return t.Source.Size >= 32<<20 }
 	h, id := splitHarness(strings.TrimSpace(ref))
-	if !slices.ContainsFunc(c.Catalog.Transcripts, slow) || c.Catalog.Glance(ctx) != nil {
+	if !slices.ContainsFunc(c.Catalog.Transcripts, large) || c.Catalog.Glance(ctx) != nil {
 		return Conversation{}, false
 	}
 	found := c.byID(h, id)
-	if len(found) != 1 || !slow(found[0].Transcript) {
+	if len(found) != 1 || !large(found[0].Transcript) {
 		return Conversation{}, false
 	}
 	head, summary, err := transcript.Head(found[0].Transcript, entries)
 	early, source := *found[0], *found[0].Transcript
-	early.Transcript, source.Summary = &source, summary
-	if early.Title == "" {
-		early.Title = summary.Title
+	if !source.IsRead() {
+		early.Transcript, source.Summary, early.Title = &source, summary, cmp.Or(early.Title, summary.Title)
 	}
-	return Conversation{head, &early, -1}, err == nil
+	detail := source.Detail()
+	rewound := slices.ContainsFunc(transcript.Nodes(head.Active), func(node int32) bool {
+		return detail.IsAbandoned(head.Tree.Nodes[node].Cursor.At)
+	})
+	return Conversation{head, &early, -1}, err == nil && !rewound
 }
 
 // Await waits until a conversation's transcript changes, and opens it again.

@@ -15,6 +15,7 @@ type Meaning struct {
 	Plan      []PlanStep
 	Questions []Question // a call's stay open until it has a result
 	Decision  *Decision
+	Concludes bool   // the call is how the model ends its turn
 	Starts    string // the tool that is about to run, for the block's Call
 }
 

@@ -16,20 +16,24 @@ import (
 type Argument struct{ Name, Value string }
 
 // Arguments lists the fields of a masked JSON object. Any other value is one argument without a name.
-func Arguments(document json.RawMessage) (arguments []Argument) {
+func Arguments(document json.RawMessage) []Argument {
 	value, err := fastjson.ParseBytes(document)
 	if err != nil {
 		return nil
 	} else if value.Type() != fastjson.TypeObject {
 		return []Argument{{Value: readable(value)}}
 	}
-	value.GetObject().Visit(func(name []byte, field *fastjson.Value) {
+	return fields(value)
+}
+
+func fields(object *fastjson.Value) (arguments []Argument) {
+	object.GetObject().Visit(func(name []byte, field *fastjson.Value) {
 		arguments = append(arguments, Argument{safetext.Line(string(name)), readable(field)})
 	})
 	return arguments
 }
 
-// readable unquotes a string, and spells a list of words as a command line and any other list an item a line.
+// readable unquotes a string, and spells a list of words as a command line and a list of objects as bullets.
 func readable(value *fastjson.Value) string {
 	items := value.GetArray()
 	if value.Type() == fastjson.TypeString {
@@ -40,7 +44,7 @@ func readable(value *fastjson.Value) string {
 	words, separator := make([]string, len(items)), " "
 	for i, item := range items {
 		if words[i] = readable(item); item.Type() == fastjson.TypeObject {
-			separator = "\n"
+			words[i], separator = "- "+strings.ReplaceAll(spell(fields(item)), "\n", "\n  "), "\n"
 		}
 	}
 	return strings.Join(words, separator)
@@ -88,7 +92,7 @@ func gist(b *Block, dir string) string {
 	if len(line) > enough {
 		line = strings.ToValidUTF8(line[:enough], "") + "…"
 	}
-	return safetext.Line(line)
+	return safetext.Line(strings.TrimPrefix(line, "bash -lc "))
 }
 
 func relative(path, dir string) string {

@@ -105,7 +105,7 @@ func (a *arranger) addEntry(e *Entry) {
 		switch b := item.Block; {
 		case b.Kind == session.ModelChange && !e.Target:
 			a.useModel(b.Text, e.Turn > 0)
-		case b.Kind == session.Thinking && strings.TrimSpace(b.Text) == "" && !e.Target:
+		case (b.Kind == session.Thinking || b.Kind == session.Reply && b.Text != "") && strings.TrimSpace(b.Text) == "" && !e.Target:
 		case b.Kind != session.ToolResult || !a.attach(item):
 			a.held = append(a.held, item)
 		}

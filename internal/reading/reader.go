@@ -9,6 +9,9 @@ import (
 	"skein/internal/session"
 )
 
+// settings are not worth a mark when they are abandoned.
+const settings session.Kinds = 1<<session.Command | 1<<session.ModelChange
+
 // Options choose the part of a conversation to read. The zero value is all of it, as it stands.
 type Options struct {
 	Branches    bool // abandoned branches too
@@ -107,7 +110,7 @@ func (r *Reader) emit(due func(node int32) bool, yield func(Event, error) bool) 
 			if nodes = append(nodes, node); gap > 0 {
 				gaps[node], gap = gap, 0
 			}
-		case !v.Active[node] && v.Tree.Nodes[node].Kinds&^boilerplate != 0:
+		case !v.Active[node] && v.Tree.Nodes[node].Kinds&^(boilerplate|settings) != 0:
 			gap++
 		}
 	}

@@ -47,7 +47,7 @@ func (l *Layout) add(text string) {
 	l.lines = append(l.lines, Line{strings.TrimRight(text, " "), l.entry})
 }
 
-// put adds a line of the current entry, beside its id if it is the first.
+// put adds a line of the current entry, beside its id unless the line above is of the same entry.
 func (l *Layout) put(text string) {
 	id, padding := "", l.IDWidth+2
 	if e := l.entry; e != nil && e != l.named {

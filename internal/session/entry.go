@@ -66,10 +66,11 @@ func (s Kinds) Has(kind Kind) bool { return s&(1<<kind) != 0 }
 type Block struct {
 	Kind   Kind
 	Text   string
-	Tool   string   // the tool's name; results may leave it to their call
-	Call   string   // the id that pairs a call with its result
-	Input  string   // a call's arguments as JSON, when they were recorded as such
-	Files  []string // the files that a call edits, as recorded; a failed result cancels them
+	Tool   string        // the tool's name; results may leave it to their call
+	Call   string        // the id that pairs a call with its result
+	Input  string        // a call's arguments as JSON, when they were recorded as such
+	Files  []string      // the files that a call edits, as recorded; a failed result cancels them
+	Took   time.Duration // how long a result took, where it shares an entry with its call
 	Failed bool
 	// Echo marks a second copy of text that another block shows. It may be the
 	// fuller one, so it is searched, but it is never shown or counted.

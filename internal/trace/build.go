@@ -90,7 +90,7 @@ func (b *builder) noteResponse() {
 	if !b.answered || e.Request != "" {
 		r.DurationMS = milliseconds(r.at, end)
 	}
-	if b.ended = session.Later(b.ended, end); e.Usage.Total() > 0 {
+	if b.ended, b.asked = session.Later(b.ended, end), session.Later(b.asked, end); e.Usage.Total() > 0 {
 		r.Tokens = &e.Usage.Tokens
 	}
 }
@@ -116,7 +116,7 @@ func (b *builder) add(stored *session.Block) {
 	case session.ToolCall, session.Shell:
 		b.call(&block)
 	case session.ToolResult:
-		b.result(&block)
+		b.result(&block, stored.Took)
 	default:
 		step := b.step(block.Kind.String())
 		step.Text, step.Call, step.label = strings.TrimSpace(block.Text), block.Call, block.Label()
@@ -149,11 +149,16 @@ func (b *builder) call(block *reading.Block) {
 	}
 }
 
-func (b *builder) result(block *reading.Block) {
+func (b *builder) result(block *reading.Block, took time.Duration) {
 	step := b.calls[block.Call]
 	if step == nil { // its call was in an earlier turn
 		step = b.step(session.ToolCall.String())
 		step.Tool, step.Call = block.Tool, block.Call
+	} else if took > 0 {
+		step.DurationMS = new(took.Milliseconds())
+		if b.entry.End.IsZero() {
+			b.asked = session.Later(b.asked, b.entry.Time.Add(took))
+		}
 	} else if b.entry.Kinds()&session.KindsOf(session.ToolCall, session.Shell) == 0 { // one record has one time
 		step.DurationMS = milliseconds(step.at, b.entry.Time)
 	}
@@ -162,8 +167,8 @@ func (b *builder) result(block *reading.Block) {
 	} else if step.Status != failed {
 		step.Status = succeeded
 	}
-	b.waiting, b.ended = max(0, b.waiting-1), session.Later(b.ended, b.entry.Time)
 	b.heard()
+	b.waiting, b.ended = max(0, b.waiting-1), session.Later(b.ended, b.asked)
 }
 
 // confirm takes the exit status from a result's second copy, which may be the only one to have it.

@@ -20,6 +20,7 @@ type notes struct {
 	standing  []harness.Question // as the latest decision lists them
 	answers   [harness.Saved + 1]*string
 	cancelled bool
+	closer    *Step // the call that ended the turn
 }
 
 // survey finds what is needed ahead of its place: results, and the turn of each group of decisions.
@@ -67,6 +68,8 @@ func (b *builder) interpret(block *session.Block) {
 		step := b.step(session.ToolCall.String())
 		step.Tool, step.Call, step.Status = b.view.Label(meaning.Starts), b.view.Label(block.Call), noResult
 		b.calls[step.Call] = step
+	case meaning.Concludes:
+		b.closer = b.calls[b.view.Label(block.Call)]
 	case b.results[block.Call] == nil:
 		b.open = append(b.open, meaning.Questions...)
 	}

@@ -81,7 +81,7 @@ func (b *builder) endedBy(last *Step, word string) (reason, detail string) {
 		return refused, "The model refused to go on."
 	case last.Status == noResult:
 		return unfinished, "The call to " + last.Tool + " has no result."
-	case last.Kind == session.Reply.String(), b.answers[harness.Closing] != nil, slices.Contains([]string{"end_turn", "stop"}, word):
+	case last.Kind == session.Reply.String(), last == b.closer, b.answers[harness.Closing] != nil, slices.Contains([]string{"end_turn", "stop"}, word):
 		return completed, "The model finished its answer."
 	case last.Kind == session.ToolCall.String():
 		return unfinished, "No answer follows the last tool's result."

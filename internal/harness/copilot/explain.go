@@ -19,6 +19,8 @@ func (Harness) Explain(block *session.Block, _ string) harness.Meaning {
 			return harness.Meaning{Questions: []harness.Question{{Text: message}}}
 		}
 		return decode.Ask(v)
+	case "task_complete":
+		return harness.Meaning{Concludes: true}
 	case "exit_plan_mode":
 		return decode.Propose(decode.Str(decode.Input(block), "summary"))
 	}

@@ -166,6 +166,13 @@ func (d *Decoder) AddResult(call string, content *Value, failed bool) *session.B
 	return block
 }
 
+// Timed records how long the result that was added last took, if both times are known.
+func (d *Decoder) Timed(start, end time.Time) {
+	if !start.IsZero() && end.After(start) {
+		d.Blocks[len(d.Blocks)-1].Took = end.Sub(start)
+	}
+}
+
 // Time reads an RFC 3339 time or milliseconds since 1970. Anything else is the zero time.
 func Time(v *Value, keys ...string) time.Time {
 	if ms := v.GetFloat64(keys...); ms > 0 && ms < 1e14 {

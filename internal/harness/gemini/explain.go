@@ -13,6 +13,8 @@ func (Harness) Explain(block *session.Block, _ string) harness.Meaning {
 		return decode.Plan(decode.Input(block).GetArray("todos"), "description")
 	case "ask_user":
 		return decode.Ask(decode.Input(block))
+	case "complete_task":
+		return harness.Meaning{Concludes: true}
 	case "exit_plan_mode":
 		return decode.Propose(block.Text) // the name of the plan's file
 	}

@@ -128,6 +128,7 @@ func model(d *decode.Decoder, v *decode.Value) {
 			if response := part.Get("functionResponse"); response != nil {
 				d.Memo |= resultsShown
 				result(d, decode.Str(call, "id"), response, status == "error" || status == "cancelled")
+				d.Timed(d.Time, decode.Time(call, "timestamp"))
 			}
 		}
 	}

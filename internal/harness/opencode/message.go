@@ -117,5 +117,8 @@ func tool(d *decode.Decoder, part *decode.Value, call string) {
 		d.AddResult(call, state.Get("output"), state.GetInt("metadata", "exit") != 0).Tool = name
 	case "error":
 		d.AddResult(call, state.Get("error"), true).Tool = name
+	default:
+		return
 	}
+	d.Timed(decode.Time(state, "time", "start"), decode.Time(state, "time", "end"))
 }
