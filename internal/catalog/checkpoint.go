@@ -14,8 +14,8 @@ import (
 )
 
 // checkpointSize is the size from which a fold is worth storing. A shorter
-// transcript is read again in about a millisecond.
-const checkpointSize = 2 << 20
+// transcript is read again in a few milliseconds.
+const checkpointSize = 4 << 20
 
 // Mark is how far a source was read, and what it was then.
 type Mark struct {

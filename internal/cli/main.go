@@ -17,8 +17,8 @@ func Main() int {
 	// Never touched, so it takes no memory, but it puts off the first garbage
 	// collection until after most commands have ended. A long one then
 	// collects often, which is cheap, since its big buffers hold no pointers.
-	debug.SetGCPercent(40)
-	ballast := make([]byte, 48<<20)
+	debug.SetGCPercent(30)
+	ballast := make([]byte, 64<<20)
 	defer runtime.KeepAlive(ballast)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

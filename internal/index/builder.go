@@ -46,7 +46,8 @@ func (b *builder) full() bool {
 
 // add indexes folded text as one document.
 func (b *builder) add(doc Doc, folded []byte) {
-	number := uint32(len(b.docs) + 1)
+	number, previous := uint32(len(b.docs)+1), uint32(0)
+	doc.pairs = newPairFilter(doc.Class, len(folded))
 	for len(folded) > 0 {
 		// A piece at a time keeps the spans in the processor's cache.
 		cut := min(len(folded), 32<<10)
@@ -57,7 +58,11 @@ func (b *builder) add(doc Doc, folded []byte) {
 		}
 		b.spans = words.Split(b.spans[:0], folded[:cut])
 		for _, span := range b.spans {
-			if s := b.intern(folded[span.Start:span.End]); s.lastDoc != number {
+			word := folded[span.Start:span.End]
+			head, tail := edges(word)
+			doc.pairs.add(pairOf(previous, head))
+			previous = tail
+			if s := b.intern(word); s.lastDoc != number {
 				s.lastDoc, b.postings = number, append(b.postings, s.word)
 			}
 		}

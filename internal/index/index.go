@@ -18,7 +18,7 @@ import (
 )
 
 // format is raised when the layout, the folding or the cutting of words changes.
-const format = " index 1"
+const format = " index 2"
 
 const segmentSuffix = ".seg"
 
@@ -143,13 +143,9 @@ func (x *Index) Doc(number int) Doc {
 // EachRun calls visit for each stretch of live documents, with their source's
 // key, the first one's number and the class of each.
 func (x *Index) EachRun(visit func(key uint64, first int, classes []byte)) {
-	classes := make([][]byte, len(x.segments))
-	for i, s := range x.segments {
-		classes[i] = s.read(s.classes, s.docs)
-	}
 	for _, r := range x.runs {
-		if !r.dead && classes[r.segment] != nil {
-			visit(r.key, x.segments[r.segment].base+r.first, classes[r.segment][r.first:r.first+r.count])
+		if s := x.segments[r.segment]; !r.dead && s.table() != nil {
+			visit(r.key, s.base+r.first, s.table()[r.first:r.first+r.count])
 		}
 	}
 }

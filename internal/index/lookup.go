@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"runtime"
 	"slices"
 
 	"skein/internal/parallel"
@@ -33,9 +32,9 @@ const (
 	commonWords  = 1000
 )
 
-// Lookup returns how each document holds all the pieces. If exact is false, some
-// that it marks InPart may not hold them.
-func (x *Index) Lookup(pieces []Piece) (found []Presence, exact bool) {
+// Lookup returns how each document holds all the pieces and may hold the pairs. If exact
+// is false, some that it marks InPart may not hold them.
+func (x *Index) Lookup(pieces []Piece, pairs []Pair) (found []Presence, exact bool) {
 	found = slices.Repeat([]Presence{AsWord}, x.count)
 	guessed := make([]bool, len(x.segments))
 	parallel.Each(x.segments, func(i int, s *segment) {
@@ -52,12 +51,18 @@ func (x *Index) Lookup(pieces []Piece) (found []Presence, exact bool) {
 				break
 			}
 		}
+		for doc := 0; doc < len(all) && len(pairs) > 0; doc++ {
+			if all[doc] != Absent && !s.pairsOf(doc).mayHold(pairs) {
+				all[doc] = Absent
+			}
+		}
+		s.table()
+		s.rest()
 	})
 	return found, !slices.Contains(guessed, true)
 }
 
 func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
-	defer runtime.KeepAlive(s)
 	pattern, lead := piece.Text, 0
 	if piece.Starts {
 		pattern, lead = "\n"+pattern, 1
@@ -92,7 +97,7 @@ func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
 // takes and a measure of how common it is. A word may come more than once.
 func (x *Index) Words(accept func(word []byte) bool, visit func(word string, weight int)) {
 	parallel.Each(x.segments, func(_ int, s *segment) {
-		defer runtime.KeepAlive(s)
+		defer s.rest()
 		w := s.walk(s.hex + 1)
 		for at := 1; at < len(w.vocabulary) && !s.damaged.Load(); {
 			length := bytes.IndexByte(w.vocabulary[at:], '\n')

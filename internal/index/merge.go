@@ -2,7 +2,6 @@ package index
 
 import (
 	"math/bits"
-	"runtime"
 	"slices"
 
 	"skein/internal/catalog"
@@ -67,9 +66,12 @@ func (x *Index) merge(inputs []*segment) {
 			runs = extend(runs, run{key: r.key, first: len(b.docs), count: r.count})
 			for doc := r.first; doc < r.first+r.count; doc++ {
 				b.postings = append(b.postings, wordsOf[doc]...)
-				b.endDoc(s.doc(doc))
+				described := s.doc(doc)
+				described.pairs = slices.Clone(s.pairsOf(doc))
+				b.endDoc(described)
 			}
 		}
+		s.rest()
 	}
 	if x.Damaged() {
 		return // the next update indexes those sources again
@@ -82,7 +84,6 @@ func (x *Index) merge(inputs []*segment) {
 
 // transpose returns the words of each live document, numbered as in a builder.
 func (s *segment) transpose(b *builder, live []run) [][]uint32 {
-	defer runtime.KeepAlive(s)
 	wordsOf := make([][]uint32, s.count())
 	for _, r := range live {
 		for doc := r.first; doc < r.first+r.count; doc++ {

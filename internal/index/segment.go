@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"runtime"
 	"sort"
+	"sync"
 	"sync/atomic"
 
 	"skein/internal/safefile"
@@ -17,14 +18,15 @@ import (
 //	vocabulary  "\n", then each word and "\n"; words of hex digits only come last
 //	groups      for every 32nd word, its place in vocabulary and in postings (2 × uint32)
 //	classes     a byte for each document
-//	docs        for each document, its cursor, end and latest time (4 × uint64)
+//	docs        for each document, its cursor, end, latest time and place in pairs (5 × uint64)
+//	pairs       for each document, a filter of its neighbouring words; see pairs.go
 //	postings    for each word, a varint length, then its documents as varint gaps
 //
 // Any part of a word can be searched for, so the vocabulary is scanned and need
 // not be sorted. The layout, with a checksum for each page, is in the manifest.
 const (
 	groupSize = 32
-	docSize   = 32
+	docSize   = 40
 	pageSize  = 32 << 10
 )
 
@@ -34,11 +36,12 @@ type Doc struct {
 	From   session.Cursor
 	Before session.Locator
 	Latest int64 // the time of its last entry, in milliseconds since 1970
+	pairs  pairFilter
 }
 
 type layout struct {
-	hex, groups, classes, docs, postings, size int
-	checksums                                  []byte
+	hex, groups, classes, docs, pairs, postings, size int
+	checksums                                         []byte
 }
 
 func (l *layout) count() int { return l.docs - l.classes }
@@ -47,20 +50,23 @@ type segment struct {
 	name string
 	layout
 	data     []byte
+	mapped   bool
 	verified []atomic.Bool
 	damaged  atomic.Bool
-	base     int // the number of its first document in the whole index
+	table    func() []byte // a copy of classes and docs, which are read at random
+	base     int           // the number of its first document in the whole index
 }
 
 func (s *segment) code(c *wire.Codec) {
 	c.String(&s.name)
-	for _, field := range [...]*int{&s.hex, &s.groups, &s.classes, &s.docs, &s.postings, &s.size} {
+	for _, field := range [...]*int{&s.hex, &s.groups, &s.classes, &s.docs, &s.pairs, &s.postings, &s.size} {
 		wire.Int(c, field)
 	}
 	c.Bytes(&s.checksums)
 }
 
 func (s *segment) attach(data []byte) {
+	s.mapped, s.table = false, sync.OnceValue(func() []byte { return bytes.Clone(s.read(s.classes, s.pairs)) })
 	s.data, s.verified = data, make([]atomic.Bool, len(s.checksums)/4)
 	s.damaged.Store(len(data) != s.size)
 }
@@ -68,8 +74,17 @@ func (s *segment) attach(data []byte) {
 func (s *segment) open(path string) {
 	data, release, err := safefile.Map(path)
 	if s.attach(data); err == nil {
+		s.mapped = true
 		runtime.AddCleanup(s, func(release func()) { release() }, release)
 	}
+}
+
+// rest lets a scanned segment leave memory, so that a search holds only one or two at a time.
+func (s *segment) rest() {
+	if s.mapped {
+		safefile.Evict(s.data)
+	}
+	runtime.KeepAlive(s)
 }
 
 // read returns bytes whose pages have passed their checksums. After a failure it
@@ -91,13 +106,26 @@ func (s *segment) read(from, to int) []byte {
 }
 
 func (s *segment) doc(number int) Doc {
-	class, fields := s.read(s.classes+number, s.classes+number+1), s.read(s.docs+number*docSize, s.docs+(number+1)*docSize)
-	if class == nil || fields == nil {
+	table := s.table()
+	if table == nil {
 		return Doc{Before: 1}
 	}
+	fields := table[s.count()+number*docSize:]
 	field := func(i int) uint64 { return binary.LittleEndian.Uint64(fields[8*i:]) }
-	defer runtime.KeepAlive(s)
-	return Doc{Class(class[0]), session.Cursor{At: session.Locator(field(0)), Memo: field(1)}, session.Locator(field(2)), int64(field(3))}
+	return Doc{
+		Class: Class(table[number]), From: session.Cursor{At: session.Locator(field(0)), Memo: field(1)},
+		Before: session.Locator(field(2)), Latest: int64(field(3)),
+	}
+}
+
+func (s *segment) pairsOf(number int) pairFilter {
+	table := s.table()
+	if table == nil {
+		return nil
+	}
+	place := binary.LittleEndian.Uint64(table[s.count()+number*docSize+32:])
+	start := s.pairs + int(place>>32)
+	return s.read(start, start+int(uint32(place)))
 }
 
 // walker goes through a segment's words in order, keeping its place in the postings.

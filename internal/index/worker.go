@@ -14,7 +14,7 @@ import (
 
 // rangeText is how much text makes a range. A smaller one is quicker to check
 // for a phrase and a snippet; a larger one makes a smaller index.
-const rangeText = 24 << 10
+const rangeText = 32 << 10
 
 // worker indexes sources one after another into segments of its own.
 type worker struct {

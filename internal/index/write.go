@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -12,7 +11,7 @@ import (
 func (b *builder) encode() (data []byte, l layout) {
 	lists, ends := b.invert()
 	count := len(b.starts) - 1
-	data = make([]byte, 0, len(b.vocabulary)+len(lists)+2*count+len(b.docs)*(docSize+1)+64)
+	data = make([]byte, 0, len(b.vocabulary)+len(lists)*3/2+2*count+len(b.docs)*(docSize+1)+64)
 	postings := make([]byte, 0, len(lists)+count*3/2)
 	var groups []byte
 
@@ -40,11 +39,14 @@ func (b *builder) encode() (data []byte, l layout) {
 		data = append(data, byte(doc.Class))
 	}
 	l.docs = len(data)
+	var pairs []byte
 	for _, doc := range b.docs {
-		for _, field := range [...]uint64{uint64(doc.From.At), doc.From.Memo, uint64(doc.Before), uint64(doc.Latest)} {
+		for _, field := range [...]uint64{uint64(doc.From.At), doc.From.Memo, uint64(doc.Before), uint64(doc.Latest), uint64(len(pairs))<<32 | uint64(len(doc.pairs))} {
 			data = binary.LittleEndian.AppendUint64(data, field)
 		}
+		pairs = append(pairs, doc.pairs...)
 	}
+	l.pairs, data = len(data), append(data, pairs...)
 	l.postings, data = len(data), append(data, postings...)
 	l.size = len(data)
 	for page := range slices.Chunk(data, pageSize) {
@@ -83,4 +85,6 @@ func (b *builder) invert() (lists []byte, ends []uint32) {
 	return lists, ends
 }
 
-func isHex(word []byte) bool { return len(bytes.TrimLeft(word, "0123456789abcdef")) == 0 }
+func isHex(word []byte) bool {
+	return !slices.ContainsFunc(word, func(b byte) bool { return b > 'f' }) // a word holds only digits, letters and non-ASCII
+}

@@ -23,3 +23,6 @@ func Map(path string) (data []byte, release func(), err error) {
 	data, err = unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
 	return data, func() { _ = unix.Munmap(data) }, err
 }
+
+// Evict takes what Map returned out of the process's memory. It comes back from the system's cache when next read.
+func Evict(mapped []byte) { _ = unix.Madvise(mapped, unix.MADV_DONTNEED) }

@@ -8,3 +8,6 @@ func Map(path string) (data []byte, release func(), err error) {
 	data, err = os.ReadFile(path)
 	return data, func() {}, err
 }
+
+// Evict does nothing, since the bytes are a copy.
+func Evict([]byte) {}

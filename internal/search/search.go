@@ -108,7 +108,7 @@ func (s *searcher) candidates() []*candidate {
 	s.present, s.certain = make([][]index.Presence, len(terms)), make([]bool, len(terms))
 	if s.Index != nil {
 		for i, t := range terms {
-			s.present[i], s.certain[i] = s.Index.Lookup(t.pieces)
+			s.present[i], s.certain[i] = s.Index.Lookup(t.pieces, t.pairs)
 			s.certain[i] = s.certain[i] && t.isWord()
 		}
 		s.Index.EachRun(func(key uint64, first int, classes []byte) {

@@ -21,6 +21,7 @@ type term struct {
 	segments []words.Needle // of the text, between its spaces; for a pattern, text that every match holds
 	pattern  *regexp.Regexp
 	pieces   []index.Piece
+	pairs    []index.Pair
 	sieve    sieve
 }
 
@@ -36,7 +37,7 @@ func textTerm(text string) *term {
 	for _, segment := range segments {
 		t.segments = append(t.segments, words.NewNeedle(segment))
 	}
-	t.pieces = piecesOf(t.folded)
+	t.pieces, t.pairs = piecesOf(t.folded), index.Pairs([]byte(t.folded))
 	return t
 }
 
@@ -71,6 +72,7 @@ func regexTerm(source string) (*term, error) {
 	for _, literal := range requiredLiterals(parsed) {
 		if folded := string(words.Fold(nil, literal)); folded != "" {
 			t.segments, t.pieces = append(t.segments, words.NewNeedle(folded)), append(t.pieces, piecesOf(folded)...)
+			t.pairs = append(t.pairs, index.Pairs([]byte(folded))...)
 		}
 	}
 	return t, nil

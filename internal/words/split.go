@@ -51,7 +51,15 @@ func Split(spans []Span, folded []byte) []Span {
 func splitWide(spans []Span, first int, folded []byte) []Span {
 	runs := slices.Clone(spans[first:])
 	spans = spans[:first]
+	wide := -1
 	for _, run := range runs {
+		if wide < int(run.Start) {
+			wide = nextWide(folded, int(run.Start))
+		}
+		if wide >= int(run.End) {
+			spans = append(spans, run)
+			continue
+		}
 		start := run.Start
 		for at := run.Start; at < run.End; at++ {
 			if folded[at] < utf8.RuneSelf {
@@ -74,6 +82,14 @@ func splitWide(spans []Span, first int, folded []byte) []Span {
 		}
 	}
 	return spans
+}
+
+// nextWide returns a place at or a little before the next byte that is not ASCII.
+func nextWide(folded []byte, at int) int {
+	for at+8 <= len(folded) && binary.LittleEndian.Uint64(folded[at:])&highs == 0 {
+		at += 8
+	}
+	return at
 }
 
 // Joins reports whether a character forms one word with its like on either side.
