@@ -22,10 +22,11 @@ func idInName(path string) string {
 
 func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
 	kind := decode.Str(v, "type")
-	if kind == "session" {
+	switch kind {
+	case "session":
 		header(d, v)
 		return true
-	} else if kind == "" {
+	case "":
 		return false
 	}
 	d.ID, d.Time = decode.Str(v, "id"), decode.Time(v, "timestamp")
