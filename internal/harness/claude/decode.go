@@ -59,6 +59,7 @@ func (t transcript) node(d *decode.Decoder, v *decode.Value, kind string) {
 	switch kind {
 	case "user":
 		user(d, v)
+		mendCaveat(d, v)
 	case "assistant":
 		assistant(d, v)
 	case "attachment":

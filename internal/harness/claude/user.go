@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
+
 	"skein/internal/harness/decode"
 	"skein/internal/session"
 )
@@ -41,6 +43,17 @@ func user(d *decode.Decoder, v *decode.Value) {
 		return
 	}
 	userContent(d, content, authorOf(v))
+}
+
+// mendCaveat keeps the history whole in version 1, which wrote the caveat before
+// local commands only once and made it the parent of every later one. The memo is a hash of its id.
+func mendCaveat(d *decode.Decoder, v *decode.Value) {
+	switch kinds := d.Kinds(); {
+	case kinds.Has(session.Injected) && decode.Opens(decode.Str(v, "message", "content"), "Caveat: "):
+		d.Memo = xxhash.Sum64String(d.ID)
+	case (kinds.Has(session.Shell) || kinds.Has(session.Command)) && d.Op == session.Attach && xxhash.Sum64String(d.Parent) == d.Memo:
+		d.Op, d.Parent = session.Follow, ""
+	}
 }
 
 func userContent(d *decode.Decoder, content *decode.Value, by author) {

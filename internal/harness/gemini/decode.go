@@ -65,6 +65,8 @@ func restate(d *decode.Decoder, messages []*decode.Value) {
 			d.Time = decode.Time(v, "timestamp")
 			d.AddText(session.Compaction, v.Get("content"))
 			d.Emit()
+		case repeats && i < ack: // going back to the opening context would abandon the history
+			d.Op, d.ID = session.Follow, ""
 		case repeats:
 			d.Emit()
 		default:
