@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"skein/internal/harness"
+	"skein/internal/osenv"
 	"skein/internal/session"
 )
 
@@ -34,18 +35,28 @@ func (Harness) Start(options harness.Options) (harness.Command, string, error) {
 
 // Resume implements harness.Harness. OpenCode itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
-	switch {
-	case target.Source.Superseded:
-		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode no longer opens sessions of its format"}
-	case options.Prompt != "":
-		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode ignores a prompt when it opens a session; leave out --prompt"}
+	if target.Source.Superseded {
+		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode no longer opens sessions of its format; skein carry continues it"}
 	}
 	c := command(options, "--session", target.ID)
-	if target.Mode != "build" && options.Permissions == 0 {
+	switch {
+	case options.Permissions == 0 && target.Mode != "build":
 		c.Flag(options, target.Mode, "--agent")
+	case options.Permissions > session.ReadOnly && target.Mode == "plan": // or OpenCode stays with it
+		c.Flag(options, "build", "--agent")
 	}
-	c.UseRoot(options.Env, databaseVariable, target.Source.Path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
+	if options.Prompt != "" { // the full screen ignores a prompt when it opens a session
+		c.Add("--mini", "--prompt="+options.Prompt)
+	}
+	useDatabase(&c, options.Env, target.Source.Path)
 	return c, nil
+}
+
+// useDatabase makes OpenCode open a database. "" leaves the choice to it.
+func useDatabase(c *harness.Command, env osenv.Env, path string) {
+	if path != "" {
+		c.UseRoot(env, databaseVariable, path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
+	}
 }
 
 func command(options harness.Options, args ...string) harness.Command {

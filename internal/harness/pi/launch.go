@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"os"
 	"strings"
 
 	"skein/internal/harness"
@@ -32,6 +33,12 @@ func (Harness) Start(options harness.Options) (harness.Command, string, error) {
 
 // Resume implements harness.Harness. By path, pi opens a session from any folder and store.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	// Only when the folder is gone does pi offer to go on in the current one.
+	if _, err := os.Stat(target.CWD); err == nil && options.Dir != target.CWD {
+		return harness.Command{}, &harness.CannotResumeError{
+			Reason: "pi always works in the folder that a session began in; to go on elsewhere, fork it with --dir",
+		}
+	}
 	return command(options, "--session", target.Source.Path)
 }
 

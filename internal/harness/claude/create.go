@@ -1,0 +1,139 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/google/uuid"
+
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/harness/encode"
+	"skein/internal/session"
+)
+
+// Fork implements harness.Forker. Claude Code forks only at the tip, and writes nothing before the first prompt.
+func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+	id, parent := draft.SessionID(), draft.Parent
+	if cut.Whole && draft.ID == "" {
+		c := command(draft.Root(h), draft.Options, "--resume", parent.ID, "--fork-session", "--session-id", id)
+		c.Flag(draft.Options, draft.Name, "--name", "-n")
+		permit(&c, parent.Mode, draft.Options)
+		c.Finish(draft.Options)
+		return harness.Made{ID: id, Command: c, Deferred: true}, nil
+	}
+	type origin struct {
+		SessionID   string `json:"sessionId"`
+		MessageUUID string `json:"messageUuid"`
+	}
+	var lines encode.Lines
+	inherited, own, dir := cut.Positions(), encode.Value(id), encode.Value(draft.Dir)
+	err := encode.EachIn(parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
+		if inherited[d.At()] {
+			record.Set("sessionId", own)
+			record.Set("cwd", dir)
+			record.Set("forkedFrom", encode.Value(origin{parent.ID, decode.Str(record, "uuid")}))
+			lines.Copy(record)
+		}
+	})
+	if err != nil {
+		return harness.Made{}, err
+	}
+	return h.store(draft, id, &lines)
+}
+
+type treeRecord struct {
+	Type       string      `json:"type"`
+	UUID       string      `json:"uuid"`
+	ParentUUID *string     `json:"parentUuid"`
+	SessionID  string      `json:"sessionId"`
+	Timestamp  string      `json:"timestamp"`
+	CWD        string      `json:"cwd"`
+	Source     string      `json:"promptSource,omitempty"`
+	Message    treeMessage `json:"message"`
+}
+
+type treeMessage struct {
+	ID      string        `json:"id,omitempty"`
+	Role    string        `json:"role"`
+	Model   string        `json:"model,omitempty"`
+	Content []encode.Text `json:"content"`
+}
+
+// Write implements harness.Writer.
+func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+	var lines encode.Lines
+	var previous *string
+	id := draft.SessionID()
+	for _, said := range session.Flatten(messages) {
+		record := treeRecord{
+			Type: said.Role(), UUID: uuid.NewString(), ParentUUID: previous, SessionID: id, Timestamp: encode.Time(draft.Now), CWD: draft.Dir,
+			Message: treeMessage{Role: said.Role(), Content: []encode.Text{{Type: "text", Text: said.Text}}},
+		}
+		if said.Kind == session.Reply {
+			record.Message.ID, record.Message.Model = "msg_"+record.UUID, cmp.Or(draft.Model, draft.Parent.Model)
+		} else {
+			record.Source = "typed"
+		}
+		lines.Add(record)
+		previous = &record.UUID
+	}
+	return h.store(draft, id, &lines)
+}
+
+// store adds the name and the mode to a transcript, and files it under the draft's folder.
+func (h Harness) store(draft harness.Draft, id string, lines *encode.Lines) (harness.Made, error) {
+	type setting struct {
+		Type      string `json:"type"`
+		Title     string `json:"customTitle,omitempty"`
+		Mode      string `json:"permissionMode,omitempty"`
+		SessionID string `json:"sessionId"`
+	}
+	if draft.Name != "" {
+		lines.Add(setting{Type: "custom-title", Title: draft.Name, SessionID: id})
+	}
+	lines.Add(setting{Type: "permission-mode", Mode: permissionMode(draft.Parent.Mode, draft.Permissions), SessionID: id})
+	dir, err := filepath.EvalSymlinks(draft.Dir)
+	if err != nil {
+		return harness.Made{}, err
+	}
+	path := filepath.Join(draft.Root(h), "projects", projectFolder(dir), id+".jsonl")
+	if err := lines.Create(path); err != nil {
+		return harness.Made{}, err
+	}
+	return draft.Open(h, id, path)
+}
+
+// projectFolder names the folder that holds a working directory's sessions. Claude Code counts in UTF-16.
+func projectFolder(dir string) string {
+	const longest = 200
+	var name strings.Builder
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		name.WriteString(encode.Spell(string(rune(unit)), '-', ""))
+	}
+	if name.Len() <= longest {
+		return name.String()
+	}
+	return name.String()[:longest] + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}
+
+// Window implements harness.Writer.
+func (Harness) Window(model string) int64 {
+	if strings.HasSuffix(model, "[1m]") {
+		return 1_000_000
+	}
+	return 200_000
+}
+
+// Ask implements harness.Asker.
+func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+	c := command(draft.Root(h), draft.Options, "--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
+	text, err := c.Output(ctx, draft.Env, draft.Prompt)
+	return harness.Answer{Text: text}, err
+}

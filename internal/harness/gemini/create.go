@@ -1,0 +1,124 @@
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/harness/encode"
+	"skein/internal/safefile"
+	"skein/internal/session"
+)
+
+type newHeader struct {
+	SessionID   string `json:"sessionId"`
+	ProjectHash string `json:"projectHash"`
+	StartTime   string `json:"startTime"`
+	LastUpdated string `json:"lastUpdated"`
+	Kind        string `json:"kind"`
+	Summary     string `json:"summary,omitempty"`
+}
+
+type newMessage struct {
+	ID        string `json:"id"`
+	Timestamp string `json:"timestamp"`
+	Type      string `json:"type"`
+	Content   string `json:"content"`
+	Model     string `json:"model,omitempty"`
+}
+
+// Write implements harness.Writer.
+func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+	return h.store(draft, func(lines *encode.Lines) {
+		for _, said := range session.Flatten(messages) {
+			m := newMessage{ID: uuid.NewString(), Timestamp: encode.Time(draft.Now), Type: "user", Content: said.Text}
+			if said.Kind == session.Reply {
+				m.Type, m.Model = "gemini", cmp.Or(draft.Model, draft.Parent.Model)
+			} else if decode.Opens(said.Text, "/", "?") { // Gemini would take it for a command, and drop it
+				m.Content = "> " + said.Text
+			}
+			lines.Add(m)
+		}
+	})
+}
+
+// store files a session, whose messages fill adds, under the draft's folder.
+func (h Harness) store(draft harness.Draft, fill func(*encode.Lines)) (harness.Made, error) {
+	dir, err := filepath.EvalSymlinks(draft.Dir)
+	if err != nil {
+		return harness.Made{}, err
+	}
+	project, err := projectOf(draft.Root(h), dir)
+	if err != nil {
+		return harness.Made{}, err
+	}
+	var lines encode.Lines
+	id, now := draft.SessionID(), encode.Time(draft.Now)
+	lines.Add(newHeader{id, session.FolderHash(dir), now, now, "main", draft.Name})
+	fill(&lines)
+	path := filepath.Join(project, "chats", fmt.Sprintf("session-%s-%.8s.jsonl", draft.Now.UTC().Format("2006-01-02T15-04"), id))
+	if err := lines.Create(path); err != nil {
+		return harness.Made{}, err
+	}
+	return draft.Open(h, id, path)
+}
+
+// projectOf returns the folder that holds a working directory's sessions. A new
+// one is claimed with a marker, from which Gemini completes its own registry.
+func projectOf(root, dir string) (string, error) {
+	const marker = ".project_root"
+	base, registered := filepath.Join(root, "tmp"), registeredFolders(root)
+	projects, _ := os.ReadDir(base) // absent until Gemini's first run
+	found := ""
+	for _, project := range projects {
+		owner, _ := os.ReadFile(filepath.Join(base, project.Name(), marker))
+		if strings.TrimSpace(string(owner)) == dir && (found == "" || registered[project.Name()] == dir) {
+			found = project.Name()
+		}
+	}
+	if found != "" {
+		return filepath.Join(base, found), nil
+	}
+	words := strings.Fields(encode.Spell(strings.ToLower(filepath.Base(dir)), ' ', ""))
+	stem := cmp.Or(strings.Join(words, "-"), "project")
+	for n, slug := 1, stem; ; n, slug = n+1, fmt.Sprintf("%s-%d", stem, n) {
+		if cmp.Or(registered[slug], dir) != dir {
+			continue
+		}
+		if err := safefile.Create(filepath.Join(base, slug, marker), []byte(dir)); !errors.Is(err, fs.ErrExist) {
+			return filepath.Join(base, slug), err
+		}
+	}
+}
+
+// Window implements harness.Writer.
+func (Harness) Window(string) int64 { return 1_048_576 }
+
+// Ask implements harness.Asker. It runs in an empty folder of skein's own: any start
+// of Gemini deletes old and unprompted sessions of its folder, and an empty one is safe to trust.
+func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+	dir, answer := filepath.Join(draft.Env.DataDir(), "headless"), harness.Answer{Left: draft.SessionID()}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return harness.Answer{}, err
+	}
+	var policy encode.Lines
+	policy.WriteString("[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n")
+	err := policy.Lend("skein-*.toml", func(path string) (err error) {
+		c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: dir, Model: draft.Model, Permissions: session.Ask},
+			"--session-id", answer.Left, "--skip-trust", "--policy", path, "--extensions", "none")
+		// An @ in a prompt would pull in the file that it names.
+		answer.Text, err = c.Output(ctx, draft.Env, strings.ReplaceAll(draft.Prompt, "@", `\@`))
+		answer.Text = strings.ReplaceAll(answer.Text, `\@`, "@")
+		return err
+	})
+	return answer, err
+}

@@ -1,0 +1,182 @@
+package pi
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"skein/internal/harness"
+	"skein/internal/harness/decode"
+	"skein/internal/harness/encode"
+	"skein/internal/session"
+)
+
+// Fork implements harness.Forker. pi itself forks only at the tip.
+func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+	id, parent := draft.SessionID(), draft.Parent.Source
+	if cut.Whole && draft.ID == "" {
+		args := []string{"--fork", parent.Path, "--session-id", id}
+		if draft.Name != "" && draft.Name[0] != '-' {
+			args = append(args, "--name", draft.Name)
+		}
+		c, err := command(draft.Options, args...)
+		return harness.Made{ID: id, Command: c, Deferred: true}, err
+	}
+	file := writer{draft: draft}
+	inherited := cut.Positions()
+	var history encode.Lines
+	version := 1
+	err := encode.EachIn(parent, 0, func(d *decode.Decoder, record *decode.Value) {
+		if inherited[d.At()] {
+			if history.Copy(record); record.Exists("id") {
+				file.leaf = new(strings.Clone(decode.Str(record, "id")))
+			}
+		} else if decode.Str(record, "type") == "session" {
+			version = max(record.GetInt("version"), 1)
+		}
+	})
+	if err != nil {
+		return harness.Made{}, err
+	}
+	file.Add(newHeader{"session", version, id, encode.Time(draft.Now), draft.Dir, parent.Path})
+	file.Write(history.Bytes())
+	return file.store(h, id)
+}
+
+type newHeader struct {
+	Type      string `json:"type"`
+	Version   int    `json:"version"`
+	ID        string `json:"id"`
+	Timestamp string `json:"timestamp"`
+	CWD       string `json:"cwd"`
+	Parent    string `json:"parentSession,omitempty"`
+}
+
+type newEntry struct {
+	Type      string      `json:"type"`
+	ID        string      `json:"id"`
+	ParentID  *string     `json:"parentId"`
+	Timestamp string      `json:"timestamp"`
+	Name      string      `json:"name,omitempty"`
+	Message   *newMessage `json:"message,omitempty"`
+}
+
+type newMessage struct {
+	Role      string          `json:"role"`
+	Content   []any           `json:"content"`
+	Timestamp int64           `json:"timestamp"`
+	API       string          `json:"api,omitempty"`
+	Provider  string          `json:"provider,omitempty"`
+	Model     string          `json:"model,omitempty"`
+	Stop      string          `json:"stopReason,omitempty"`
+	Usage     json.RawMessage `json:"usage,omitempty"`
+	CallID    string          `json:"toolCallId,omitempty"`
+	Tool      string          `json:"toolName,omitempty"`
+	IsError   bool            `json:"isError,omitempty"`
+}
+
+type newCall struct {
+	Type      string          `json:"type"`
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// noUsage must be there: pi's screen crashes on a reply without it.
+const noUsage = `{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"totalTokens":0,"cost":{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"total":0}}`
+
+// Write implements harness.Writer. pi is made to change providers, so it takes any tool's calls.
+func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+	file, id, calls := writer{draft: draft}, draft.SessionID(), 0
+	provider, model := nextModel(draft)
+	file.Add(newHeader{"session", newestVersion, id, encode.Time(draft.Now), draft.Dir, ""})
+	for _, said := range messages {
+		m := newMessage{Role: said.Role()}
+		if text := said.Body(); text != "" {
+			m.Content = append(m.Content, encode.Text{Type: "text", Text: text})
+		}
+		if said.Kind == session.Reply {
+			m.API, m.Provider, m.Model, m.Stop, m.Usage = "import", provider, model, "stop", json.RawMessage(noUsage)
+		}
+		var results []newMessage
+		for _, call := range said.Calls {
+			calls++
+			use := newCall{"toolCall", fmt.Sprint("carried_", calls), encode.ToolName(call), encode.Arguments(call)}
+			m.Content, m.Stop = append(m.Content, use), "toolUse"
+			results = append(results, newMessage{
+				Role: "toolResult", CallID: use.ID, Tool: use.Name, IsError: call.Failed, Content: []any{encode.Text{Type: "text", Text: call.Output}},
+			})
+		}
+		for _, m := range append([]newMessage{m}, results...) {
+			m.Timestamp = draft.Now.UnixMilli()
+			file.entry(newEntry{Type: "message", Message: &m})
+		}
+	}
+	return file.store(h, id)
+}
+
+// nextModel returns the parent's model, or else the default one. pi goes on with that of the last reply.
+func nextModel(draft harness.Draft) (provider, model string) {
+	var settings struct{ DefaultProvider, DefaultModel string }
+	data, _ := os.ReadFile(filepath.Join(agentDir(draft), "settings.json"))
+	_ = json.Unmarshal(data, &settings) // pi, too, goes on with its defaults
+	provider, model = settings.DefaultProvider, settings.DefaultModel
+	if draft.Parent.Source != nil {
+		_ = encode.EachIn(draft.Parent.Source, 0, func(_ *decode.Decoder, record *decode.Value) { // it was read a moment ago
+			if named := cmp.Or(decode.Str(record, "provider"), decode.Str(record, "message", "provider")); named != "" {
+				provider, model = strings.Clone(named), draft.Parent.Model
+			}
+		})
+	}
+	return cmp.Or(provider, "import"), cmp.Or(model, "import")
+}
+
+func agentDir(draft harness.Draft) string {
+	return draft.Env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent")
+}
+
+// writer builds a session's file, one chain of entries.
+type writer struct {
+	encode.Lines
+	draft harness.Draft
+	leaf  *string
+}
+
+func (w *writer) entry(e newEntry) {
+	e.ID, e.ParentID, e.Timestamp = uuid.NewString()[:8], w.leaf, encode.Time(w.draft.Now)
+	w.Add(e)
+	w.leaf = &e.ID
+}
+
+func (w *writer) store(h Harness, id string) (harness.Made, error) {
+	if w.draft.Name != "" && w.leaf != nil { // the first version has no ids, and no names
+		w.entry(newEntry{Type: "session_info", Name: w.draft.Name})
+	}
+	folder := w.draft.Root(h)
+	if folder == filepath.Join(agentDir(w.draft), "sessions") { // a folder that the person chose is flat
+		spelled := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(w.draft.Dir, `/\`))
+		folder = filepath.Join(folder, "--"+spelled+"--")
+	}
+	path := filepath.Join(folder, strings.NewReplacer(":", "-", ".", "-").Replace(encode.Time(w.draft.Now))+"_"+id+".jsonl")
+	if err := w.Create(path); err != nil {
+		return harness.Made{}, err
+	}
+	return w.draft.Open(h, id, path)
+}
+
+// Window implements harness.Writer.
+func (Harness) Window(string) int64 { return 128_000 }
+
+// Ask implements harness.Asker.
+func (Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+	c := harness.NewCommand(draft.Options, "pi", "--print", "--no-session", "--no-tools", "--no-mcp")
+	c.Flag(draft.Options, draft.Model, "--model")
+	text, err := c.Output(ctx, draft.Env, draft.Prompt)
+	return harness.Answer{Text: text}, err
+}
