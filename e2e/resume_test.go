@@ -104,7 +104,7 @@ func TestResumeKeepsCodexInItsSandbox(t *testing.T) {
 }
 
 func TestResumeWithAPromptSendsItAfterTheHistory(t *testing.T) {
-	lab.Each(t, []lab.CLI{lab.Claude, lab.Codex, lab.Copilot, lab.Pi}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
+	lab.Each(t, []lab.CLI{lab.Claude, lab.Codex, lab.Copilot, lab.OpenCode, lab.Pi}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		id := l.Headless(cli, l.Repo, "the word is zebra")
 		pane := l.Open(l.Home, "skein", "resume", id, "--prompt", "--what was the word")
 		pane.WaitFor("ack: --what was the word")
@@ -115,7 +115,7 @@ func TestResumeWithAPromptSendsItAfterTheHistory(t *testing.T) {
 }
 
 func TestResumeRefusesAPromptThatTheCLIWouldLose(t *testing.T) {
-	lab.Each(t, []lab.CLI{lab.OpenCode, lab.Gemini}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
+	lab.Each(t, []lab.CLI{lab.Gemini}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		id := l.Headless(cli, l.Repo, "the word is zebra")
 		if result := l.Skein("resume", id, "--prompt", "go on"); result.Status != 2 || !strings.Contains(result.Stderr, "--prompt") {
 			t.Errorf("want a refusal that names --prompt, got %v", result)

@@ -23,6 +23,15 @@ type launchOptions struct {
 	beside bool
 }
 
+func (o launchOptions) placement() core.Placement {
+	if o.detach {
+		return core.Detached
+	} else if o.beside {
+		return core.Beside
+	}
+	return core.InPlace
+}
+
 func (a *app) resumeCommand() *cobra.Command {
 	var options launchOptions
 	cmd := &cobra.Command{
@@ -34,11 +43,8 @@ func (a *app) resumeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			args, options.Args = splitAtDash(cmd, args)
 			c, ref, err := a.resolve(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			if ref.Entry != "" {
-				return fmt.Errorf("resume takes a whole session; leave out %q", ":"+ref.Entry)
+			if err != nil || ref.Entry != "" {
+				return a.resumeAnew(cmd.Context(), ref, err, options)
 			}
 			plan, err := c.PlanResume(ref.Session, options.LaunchOptions)
 			if err != nil {
@@ -83,13 +89,7 @@ func (a *app) launch(ctx context.Context, plan core.Plan, options launchOptions)
 		_, err := fmt.Fprintln(a.Out, launch.ShellLine(plan.Command))
 		return err
 	}
-	placement := core.InPlace
-	if options.detach {
-		placement = core.Detached
-	} else if options.beside {
-		placement = core.Beside
-	}
-	opened, err := a.opened.Launch(ctx, plan, placement, a.Warn)
+	opened, err := a.opened.Launch(ctx, plan, options.placement(), a.Warn)
 	if err == nil && opened.Pane.ID != "" {
 		a.announce(opened)
 	}

@@ -52,6 +52,10 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	addGroup(root, "continue", "Continue:",
 		a.resumeCommand(),
+		a.forkCommand(),
+		a.carryCommand(),
+		a.compactCommand(),
+		a.contextCommand(),
 		a.editCommand(),
 	)
 	addGroup(root, "care", "Look after:",

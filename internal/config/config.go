@@ -27,6 +27,8 @@ type Config struct {
 	Roots map[string][]string `toml:"roots"`
 	// Args are passed to a harness at every launch.
 	Args map[string][]string `toml:"args"`
+	// Unrestricted are the harnesses that may run with all permissions when they cannot honour an inherited level.
+	Unrestricted []string `toml:"unrestricted"`
 }
 
 // Path returns where the settings are read from.
@@ -49,6 +51,13 @@ func Load(env osenv.Env) (Config, error) {
 		if key, err := byLongName(table); err != nil {
 			return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
 		}
+	}
+	for i, name := range config.Unrestricted {
+		h, err := all.Find(name)
+		if err != nil {
+			return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, "unrestricted"), err)
+		}
+		config.Unrestricted[i] = h.Info().Name
 	}
 	relativeToConfig := osenv.Env{Vars: env.Vars, Dir: env.ConfigDir()}
 	for name, roots := range config.Roots {

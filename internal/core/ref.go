@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,7 +75,7 @@ func (c *Core) Resolve(ctx context.Context, ref string) (Ref, error) {
 	case len(id) < minIDPrefix && len(c.Catalog.WithPrefix(h, id)) > 0:
 		return Ref{}, fmt.Errorf("%w %q; give at least %d characters of an id", ErrNoSession, ref, minIDPrefix)
 	}
-	return Ref{}, fmt.Errorf("%w %q; skein list shows them all", ErrNoSession, ref)
+	return Ref{}, cmp.Or(c.unprompted(h, id), fmt.Errorf("%w %q; skein list shows them all", ErrNoSession, ref))
 }
 
 func splitHarness(ref string) (harness.Harness, string) {

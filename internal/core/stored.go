@@ -71,6 +71,9 @@ func (c *Core) amend(sessions *catalog.Catalog) {
 		s.Name, s.NameMinted, s.Notes = record.Name.Text, record.Name.Minted, record.Notes
 		s.Granted = harness.Granted(s.Harness, s.Summary.Mode, record.Permissions)
 		if s.Origin = record.Origin; s.Origin.Kind != "" {
+			if !s.Summary.LastHuman.After(s.Origin.Time) { // any mode in its transcript is still its parent's
+				s.Granted = cmp.Or(record.Permissions, s.Granted)
+			}
 			s.ParentID, s.Parent = s.Origin.Parent.ID, c.Find(s.Origin.Parent)
 		}
 	}

@@ -11,23 +11,25 @@ import (
 	"skein/internal/session"
 )
 
-// Draft describes a session that is about to be added to a store, and its first launch.
-type Draft struct {
+// NewSession describes a session that is about to be added to a store, and its first launch.
+type NewSession struct {
 	Options
 	// ID is set only to make again a fork that its CLI never wrote. Such a fork is written at once.
 	ID   string
 	Name string
-	Now  time.Time
+	// Launches says that the command will be run at once, so its CLI may mint the id then.
+	Launches bool
+	Now      time.Time
 	// Parent is the session that it continues, if that is of the same harness.
 	// The new one then keeps its store, model and mode.
 	Parent Target
 }
 
 // SessionID returns the draft's id, or a random one.
-func (d Draft) SessionID() string { return cmp.Or(d.ID, uuid.NewString()) }
+func (d NewSession) SessionID() string { return cmp.Or(d.ID, uuid.NewString()) }
 
 // Root returns the store to add the session to.
-func (d Draft) Root(h Harness) string {
+func (d NewSession) Root(h Harness) string {
 	if d.Parent.Source != nil {
 		return d.Parent.Source.Root
 	}
@@ -38,7 +40,7 @@ func (d Draft) Root(h Harness) string {
 }
 
 // Open returns the new session, now that it is stored at path.
-func (d Draft) Open(h Harness, id, path string) (Made, error) {
+func (d NewSession) Open(h Harness, id, path string) (Made, error) {
 	target := d.Parent
 	target.ID, target.CWD, target.Source = id, d.Dir, &Source{Root: d.Root(h), Path: path}
 	command, err := h.Resume(target, d.Options)
@@ -47,7 +49,7 @@ func (d Draft) Open(h Harness, id, path string) (Made, error) {
 
 // Made is a new session and the command that opens it.
 type Made struct {
-	ID      string
+	ID      string // "" if the CLI mints it when the command runs
 	Command Command
 	// Deferred says that the session is not stored yet: the command makes it.
 	Deferred bool
@@ -75,7 +77,7 @@ func (c Cut) Positions() map[session.Locator]bool {
 // Forker is a harness that can copy a conversation with its native records.
 type Forker interface {
 	// Fork adds a copy of draft.Parent up to the cut, and leaves the parent as it is.
-	Fork(ctx context.Context, draft Draft, cut Cut) (Made, error)
+	Fork(ctx context.Context, draft NewSession, cut Cut) (Made, error)
 }
 
 // ErrOldFormat reports a transcript whose records the CLI would no longer load. A Writer can still continue it.
@@ -84,7 +86,7 @@ var ErrOldFormat = errors.New("the CLI no longer opens sessions of this format")
 // Writer is a harness that can take in a conversation from any other.
 type Writer interface {
 	// Write adds a session that holds the messages as the CLI's own history.
-	Write(ctx context.Context, draft Draft, messages []session.Said) (Made, error)
+	Write(ctx context.Context, draft NewSession, messages []session.Said) (Made, error)
 	// Window returns the tokens that a model takes, for sessions that do not record it. "" is the CLI's usual model.
 	Window(model string) int64
 }
@@ -92,7 +94,7 @@ type Writer interface {
 // Asker is a harness that can answer one prompt headless, with its tools off.
 type Asker interface {
 	// Ask uses the draft's store, folder, model and prompt.
-	Ask(ctx context.Context, draft Draft) (Answer, error)
+	Ask(ctx context.Context, draft NewSession) (Answer, error)
 }
 
 // Answer is what a headless run gave.

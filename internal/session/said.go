@@ -15,23 +15,35 @@ type Call struct {
 	Input  string // as recorded: JSON, or plain text
 	Output string
 	Failed bool
+	Files  []string // that it edits
 }
 
 // The openings that mark, in any harness's history, text that skein put there.
 const (
-	SummaryOpening = "[Summary of the earlier conversation]\n"
-	ContextOpening = "[Context gathered earlier]\n"
+	summaryOpening = "[Summary of the earlier conversation]\n"
+	contextOpening = "[Context gathered earlier]\n"
 )
 
 // Body returns the text that a model is given, without the calls.
 func (s Said) Body() string {
 	switch s.Kind {
 	case Compaction:
-		return SummaryOpening + s.Text
+		return summaryOpening + s.Text
 	case Context:
-		return ContextOpening + s.Text
+		return contextOpening + s.Text
 	}
 	return s.Text
+}
+
+// Unmark undoes Body for text in the user's role. Its kind is Prompt unless skein marked it.
+func Unmark(body string) (Kind, string) {
+	if text, ok := strings.CutPrefix(body, summaryOpening); ok {
+		return Compaction, text
+	}
+	if text, ok := strings.CutPrefix(body, contextOpening); ok {
+		return Context, text
+	}
+	return Prompt, body
 }
 
 // Flat returns the text with the calls spelled out, for a CLI that takes only its own tools' calls.

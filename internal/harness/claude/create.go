@@ -17,7 +17,7 @@ import (
 )
 
 // Fork implements harness.Forker. Claude Code forks only at the tip, and writes nothing before the first prompt.
-func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	id, parent := draft.SessionID(), draft.Parent
 	if cut.Whole && draft.ID == "" {
 		c := command(draft.Root(h), draft.Options, "--resume", parent.ID, "--fork-session", "--session-id", id)
@@ -65,7 +65,7 @@ type treeMessage struct {
 }
 
 // Write implements harness.Writer.
-func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	var lines encode.Lines
 	var previous *string
 	id := draft.SessionID()
@@ -86,7 +86,7 @@ func (h Harness) Write(_ context.Context, draft harness.Draft, messages []sessio
 }
 
 // store adds the name and the mode to a transcript, and files it under the draft's folder.
-func (h Harness) store(draft harness.Draft, id string, lines *encode.Lines) (harness.Made, error) {
+func (h Harness) store(draft harness.NewSession, id string, lines *encode.Lines) (harness.Made, error) {
 	type setting struct {
 		Type      string `json:"type"`
 		Title     string `json:"customTitle,omitempty"`
@@ -132,7 +132,7 @@ func (Harness) Window(model string) int64 {
 }
 
 // Ask implements harness.Asker.
-func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
 	c := command(draft.Root(h), draft.Options, "--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
 	text, err := c.Output(ctx, draft.Env, draft.Prompt)
 	return harness.Answer{Text: text}, err

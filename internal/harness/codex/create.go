@@ -44,16 +44,30 @@ type newItem struct {
 	Thread  string        `json:"thread_id,omitempty"`
 }
 
-func newID(draft harness.Draft) string { return cmp.Or(draft.ID, uuid.Must(uuid.NewV7()).String()) }
+type newContext struct {
+	CWD      string  `json:"cwd"`
+	Model    string  `json:"model"`
+	Approval string  `json:"approval_policy"`
+	Sandbox  newItem `json:"sandbox_policy"`
+	Summary  string  `json:"summary"`
+}
+
+func newID(draft harness.NewSession) string {
+	return cmp.Or(draft.ID, uuid.Must(uuid.NewV7()).String())
+}
 
 // Write implements harness.Writer. The model is given the items, and the screen shows the events.
-func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	var lines encode.Lines
 	id, now := newID(draft), encode.Time(draft.Now)
 	draft.Model = cmp.Or(draft.Model, draft.Parent.Model)
 	lines.Add(newLine{now, "session_meta", newMeta{id, now, draft.Dir, "skein", "0.0.0", "cli", h.provider(draft)}})
 	if draft.Name != "" {
 		lines.Add(newLine{now, "event_msg", newItem{Type: "thread_name_updated", Thread: id, Name: draft.Name}})
+	}
+	if draft.Model != "" {
+		sandbox, approval := policy(draft.Parent.Mode, draft.Permissions)
+		lines.Add(newLine{now, "turn_context", newContext{draft.Dir, draft.Model, approval, newItem{Type: sandbox}, "auto"}})
 	}
 	for _, said := range session.Flatten(messages) {
 		content, event := "input_text", "user_message"
@@ -66,7 +80,7 @@ func (h Harness) Write(_ context.Context, draft harness.Draft, messages []sessio
 	return h.store(draft, id, &lines)
 }
 
-func (h Harness) store(draft harness.Draft, id string, lines *encode.Lines) (harness.Made, error) {
+func (h Harness) store(draft harness.NewSession, id string, lines *encode.Lines) (harness.Made, error) {
 	now := draft.Now.Local()
 	path := filepath.Join(draft.Root(h), "sessions", now.Format("2006/01/02"), "rollout-"+now.Format("2006-01-02T15-04-05")+"-"+id+".jsonl")
 	if err := lines.Create(path); err != nil {
@@ -88,7 +102,7 @@ func readSettings(root string) (s settings) {
 }
 
 // provider names the parent's model provider, or else the configured one. Codex will not open a session with any other.
-func (h Harness) provider(draft harness.Draft) (name string) {
+func (h Harness) provider(draft harness.NewSession) (name string) {
 	if source := draft.Parent.Source; source != nil {
 		_ = encode.EachIn(source, 1, func(_ *decode.Decoder, header *decode.Value) { // unreadable, it names none
 			name = strings.Clone(decode.Str(header, "payload", "model_provider"))
@@ -101,7 +115,7 @@ func (h Harness) provider(draft harness.Draft) (name string) {
 func (Harness) Window(string) int64 { return 258_400 }
 
 // Ask implements harness.Asker. No one switch turns off Codex's tools, so each source of them is named.
-func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
 	root := draft.Root(h)
 	c := command(root, draft.Options, "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only",
 		"-c", "agents.enabled=false", "-c", `web_search="disabled"`, "-c", "model_provider="+strconv.Quote(h.provider(draft)))

@@ -12,7 +12,7 @@ import (
 
 // Fork implements harness.Forker. Codex itself forks whole turns of a session that it
 // can open. Any other fork is the file that Codex would write for it.
-func (h Harness) Fork(ctx context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	draft.Model = cmp.Or(draft.Model, draft.Parent.Model) // a fork would get the default one
 	segments, _, err := draft.Parent.Source.Private.(*thread).conversation()
 	if err != nil {

@@ -35,7 +35,7 @@ type response struct {
 
 // forkByServer has Codex fork a session over standard input and output. Unlike
 // `codex fork`, that tells the new id at once. No model is called.
-func forkByServer(ctx context.Context, draft harness.Draft) (id string, err error) {
+func forkByServer(ctx context.Context, draft harness.NewSession) (id string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	c := command(draft.Parent.Source.Root, harness.Options{Env: draft.Env, Dir: draft.Dir}, "app-server")
@@ -56,7 +56,7 @@ func forkByServer(ctx context.Context, draft harness.Draft) (id string, err erro
 	return id, nil
 }
 
-func converse(to *json.Encoder, from *json.Decoder, draft harness.Draft) (string, error) {
+func converse(to *json.Encoder, from *json.Decoder, draft harness.NewSession) (string, error) {
 	call := func(r request) (response, error) {
 		for err := to.Encode(r); ; {
 			var answer response

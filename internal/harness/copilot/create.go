@@ -22,7 +22,7 @@ import (
 
 // Fork implements harness.Forker. Copilot has no command that forks. Its events
 // are copied without those about permissions, which it would replay in the fork.
-func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	if draft.Parent.Source.Superseded {
 		return harness.Made{}, harness.ErrOldFormat
 	}
@@ -72,7 +72,7 @@ func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (
 }
 
 // open passes on the parent's level by flag, since the new session's events hold none.
-func (h Harness) open(draft harness.Draft, id string) (harness.Made, error) {
+func (h Harness) open(draft harness.NewSession, id string) (harness.Made, error) {
 	draft.Permissions, draft.Parent.Mode = cmp.Or(draft.Permissions, h.Level(draft.Parent.Mode)), ""
 	return draft.Open(h, id, "")
 }
@@ -94,7 +94,7 @@ type importMessage struct {
 }
 
 // Write implements harness.Writer, through Copilot's import.
-func (h Harness) Write(ctx context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(ctx context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	var lines encode.Lines
 	now := encode.Time(draft.Now)
 	lines.Add(importHeader{"session", 1, uuid.NewString(), now, map[string]string{"application": "skein"}})
@@ -124,7 +124,7 @@ func (h Harness) Write(ctx context.Context, draft harness.Draft, messages []sess
 func (Harness) Window(string) int64 { return 128_000 }
 
 // Ask implements harness.Asker. An empty list of tools would mean all of them, so it names one that does not exist.
-func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
 	id := draft.SessionID()
 	c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: draft.Dir, Model: draft.Model},
 		"--silent", "--session-id="+id, "--available-tools=skein_none", "--disable-builtin-mcps", "--no-custom-instructions")

@@ -37,7 +37,7 @@ type newMessage struct {
 }
 
 // Write implements harness.Writer.
-func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	return h.store(draft, func(lines *encode.Lines) {
 		for _, said := range session.Flatten(messages) {
 			m := newMessage{ID: uuid.NewString(), Timestamp: encode.Time(draft.Now), Type: "user", Content: said.Text}
@@ -52,7 +52,7 @@ func (h Harness) Write(_ context.Context, draft harness.Draft, messages []sessio
 }
 
 // store files a session, whose messages fill adds, under the draft's folder.
-func (h Harness) store(draft harness.Draft, fill func(*encode.Lines)) (harness.Made, error) {
+func (h Harness) store(draft harness.NewSession, fill func(*encode.Lines)) (harness.Made, error) {
 	dir, err := filepath.EvalSymlinks(draft.Dir)
 	if err != nil {
 		return harness.Made{}, err
@@ -105,7 +105,7 @@ func (Harness) Window(string) int64 { return 1_048_576 }
 
 // Ask implements harness.Asker. It runs in an empty folder of skein's own: any start
 // of Gemini deletes old and unprompted sessions of its folder, and an empty one is safe to trust.
-func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
 	dir, answer := filepath.Join(draft.Env.DataDir(), "headless"), harness.Answer{Left: draft.SessionID()}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return harness.Answer{}, err
@@ -115,9 +115,7 @@ func (h Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, 
 	err := policy.Lend("skein-*.toml", func(path string) (err error) {
 		c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: dir, Model: draft.Model, Permissions: session.Ask},
 			"--session-id", answer.Left, "--skip-trust", "--policy", path, "--extensions", "none")
-		// An @ in a prompt would pull in the file that it names.
-		answer.Text, err = c.Output(ctx, draft.Env, strings.ReplaceAll(draft.Prompt, "@", `\@`))
-		answer.Text = strings.ReplaceAll(answer.Text, `\@`, "@")
+		answer.Text, err = c.Output(ctx, draft.Env, draft.Prompt)
 		return err
 	})
 	return answer, err

@@ -12,7 +12,7 @@ import (
 
 // Fork implements harness.Forker. It writes what --session-file would, because
 // that flag can neither cut a conversation nor tell the id that it chose.
-func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	parent := draft.Parent.Source
 	if parent.Superseded {
 		return harness.Made{}, harness.ErrOldFormat
@@ -22,7 +22,12 @@ func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (
 		before = max(before, cut.Last().Cursor.At+1)
 	}
 	var log replay
-	if err := encode.EachIn(parent, before, log.apply); err != nil {
+	err := encode.EachIn(parent, before, func(d *decode.Decoder, line *decode.Value) {
+		if cut.Whole || d.At() <= cut.Last().Cursor.At || !line.Exists("$rewindTo") { // a fork may start from what was rewound
+			log.apply(line)
+		}
+	})
+	if err != nil {
 		return harness.Made{}, err
 	}
 	if last := log.index(cut.Last().ID); last >= 0 && !cut.Whole {
@@ -58,7 +63,7 @@ func (r replay) index(id string) int {
 	return -1
 }
 
-func (r *replay) apply(_ *decode.Decoder, line *decode.Value) {
+func (r *replay) apply(line *decode.Value) {
 	switch {
 	case line.Exists("$set", "messages"):
 		*r = nil

@@ -23,7 +23,7 @@ type export struct {
 	Info     exportInfo      `json:"info"`
 	Messages []exportMessage `json:"messages"`
 
-	draft harness.Draft
+	draft harness.NewSession
 	clock uint64
 }
 
@@ -44,7 +44,7 @@ type exportMessage struct {
 }
 
 // newExport begins a session that was created so many milliseconds ago.
-func newExport(draft harness.Draft, age int) *export {
+func newExport(draft harness.NewSession, age int) *export {
 	now := draft.Now.UnixMilli()
 	e := &export{draft: draft, clock: uint64(now-int64(age)) << 12}
 	e.Info = exportInfo{
@@ -65,7 +65,7 @@ func mintID(prefix string, clock uint64) string {
 }
 
 // databaseOf returns the database that a draft goes into, or "" for wherever OpenCode keeps new sessions.
-func databaseOf(draft harness.Draft) string {
+func databaseOf(draft harness.NewSession) string {
 	if parent := draft.Parent.Source; parent != nil && !parent.Superseded {
 		return parent.Path
 	}
@@ -73,7 +73,7 @@ func databaseOf(draft harness.Draft) string {
 }
 
 // helper returns a command that works on the draft's database.
-func helper(draft harness.Draft, args ...string) harness.Command {
+func helper(draft harness.NewSession, args ...string) harness.Command {
 	c := harness.NewCommand(draft.Options, append([]string{"opencode"}, args...)...)
 	useDatabase(&c, draft.Env, databaseOf(draft))
 	return c
@@ -96,9 +96,9 @@ func (e *export) store(ctx context.Context, h Harness) (harness.Made, error) {
 	return e.draft.Open(h, e.Info.ID, databaseOf(e.draft))
 }
 
-// Fork implements harness.Forker. It imports a copy of the rows, because --fork
-// cannot cut a conversation, change its folder or tell the id that it chose.
-func (h Harness) Fork(ctx context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+// Fork implements harness.Forker. OpenCode's --fork copies every message, stays in the
+// parent's folder and does not tell the id. Where that will not do, a copy of the rows is imported.
+func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	db, ok := draft.Parent.Source.Private.(*database)
 	if !ok {
 		return harness.Made{}, harness.ErrOldFormat
@@ -106,6 +106,15 @@ func (h Harness) Fork(ctx context.Context, draft harness.Draft, cut harness.Cut)
 	c, err := db.open()
 	if err != nil {
 		return harness.Made{}, err
+	}
+	var stored int
+	if err := c.QueryRow("select count(*) from message where session_id = ?", draft.Parent.ID).Scan(&stored); err != nil {
+		return harness.Made{}, err
+	}
+	if draft.Launches && stored == len(cut.Nodes) && draft.Dir == draft.Parent.CWD && draft.ID == "" && draft.Prompt == "" {
+		command, err := h.Resume(draft.Parent, draft.Options)
+		command.Add("--fork")
+		return harness.Made{Command: command, Deferred: true}, err
 	}
 	e := newExport(draft, 0)
 	e.Info.Metadata = map[string]string{parentKey(e.Info.ID): draft.Parent.ID}

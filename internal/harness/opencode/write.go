@@ -70,7 +70,7 @@ type toolState struct {
 const noTokens = `{"input":0,"output":0,"reasoning":0,"cache":{"read":0,"write":0}}`
 
 // Write implements harness.Writer. OpenCode is made to change providers, so it takes any tool's calls.
-func (h Harness) Write(ctx context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(ctx context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	e := newExport(draft, len(messages))
 	model, agent, prompt, calls := h.nextModel(ctx, draft), cmp.Or(draft.Parent.Mode, "build"), "", 0
 	for i, said := range messages {
@@ -107,7 +107,7 @@ func (h Harness) Write(ctx context.Context, draft harness.Draft, messages []sess
 
 // nextModel names a model that the person has, since OpenCode goes on with that of
 // the last prompt: the parent's, else the one last used, else the configured one.
-func (h Harness) nextModel(ctx context.Context, draft harness.Draft) modelRef {
+func (h Harness) nextModel(ctx context.Context, draft harness.NewSession) modelRef {
 	name := draft.Model
 	if !strings.Contains(name, "/") {
 		name = h.lastModel(draft)
@@ -123,7 +123,7 @@ func (h Harness) nextModel(ctx context.Context, draft harness.Draft) modelRef {
 }
 
 // lastModel returns "provider/model" of the parent's last prompt or, with no parent, of the store's.
-func (h Harness) lastModel(draft harness.Draft) (name string) {
+func (h Harness) lastModel(draft harness.NewSession) (name string) {
 	path := cmp.Or(databaseOf(draft), draft.Root(h))
 	if path == dataDir(draft.Env) {
 		path = filepath.Join(path, "opencode.db")
@@ -140,7 +140,7 @@ func (h Harness) lastModel(draft harness.Draft) (name string) {
 func (Harness) Window(string) int64 { return 128_000 }
 
 // Ask implements harness.Asker. An agent's own rules beat all others, so it defines one for the run.
-func (h Harness) Ask(ctx context.Context, draft harness.Draft) (answer harness.Answer, err error) {
+func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (answer harness.Answer, err error) {
 	const variable = "OPENCODE_CONFIG_CONTENT"
 	settings, err := fastjson.Parse(cmp.Or(draft.Env.Get(variable), "{}"))
 	if err != nil {

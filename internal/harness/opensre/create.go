@@ -43,12 +43,12 @@ type newMetadata struct {
 // writer builds a session's file, one chain of entries.
 type writer struct {
 	encode.Lines
-	draft   harness.Draft
+	draft   harness.NewSession
 	id, now string
 	leaf    *string
 }
 
-func newWriter(draft harness.Draft) *writer {
+func newWriter(draft harness.NewSession) *writer {
 	w := &writer{draft: draft, id: draft.SessionID(), now: draft.Now.UTC().Format("2006-01-02T15:04:05.000000-07:00")}
 	w.Add(newHeader{"session", version, w.id, w.now, draft.Dir})
 	return w
@@ -73,7 +73,7 @@ func (w *writer) store(h Harness) (harness.Made, error) {
 
 // Fork implements harness.Forker. OpenSRE has no fork, and its header no place for a parent.
 // The branch is copied without the traces and sidecars, which describe the parent's runs.
-func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	w, inherited := newWriter(draft), cut.Positions()
 	err := encode.EachIn(draft.Parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
 		if inherited[d.At()] && decode.Str(record, "type") != "leaf" {
@@ -89,7 +89,7 @@ func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (
 }
 
 // Write implements harness.Writer. OpenSRE replays only messages, so calls go in as text.
-func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	w := newWriter(draft)
 	if first := messages[0]; first.Kind == session.Context && strings.HasPrefix(first.Text, "{") && json.Valid([]byte(first.Text)) {
 		w.entry(newEntry{Type: "custom_message", Custom: "accumulated_context", Content: json.RawMessage(first.Text)})

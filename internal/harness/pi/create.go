@@ -18,7 +18,7 @@ import (
 )
 
 // Fork implements harness.Forker. pi itself forks only at the tip.
-func (h Harness) Fork(_ context.Context, draft harness.Draft, cut harness.Cut) (harness.Made, error) {
+func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	id, parent := draft.SessionID(), draft.Parent.Source
 	if cut.Whole && draft.ID == "" {
 		args := []string{"--fork", parent.Path, "--session-id", id}
@@ -92,7 +92,7 @@ type newCall struct {
 const noUsage = `{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"totalTokens":0,"cost":{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"total":0}}`
 
 // Write implements harness.Writer. pi is made to change providers, so it takes any tool's calls.
-func (h Harness) Write(_ context.Context, draft harness.Draft, messages []session.Said) (harness.Made, error) {
+func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	file, id, calls := writer{draft: draft}, draft.SessionID(), 0
 	provider, model := nextModel(draft)
 	file.Add(newHeader{"session", newestVersion, id, encode.Time(draft.Now), draft.Dir, ""})
@@ -122,7 +122,7 @@ func (h Harness) Write(_ context.Context, draft harness.Draft, messages []sessio
 }
 
 // nextModel returns the parent's model, or else the default one. pi goes on with that of the last reply.
-func nextModel(draft harness.Draft) (provider, model string) {
+func nextModel(draft harness.NewSession) (provider, model string) {
 	var settings struct{ DefaultProvider, DefaultModel string }
 	data, _ := os.ReadFile(filepath.Join(agentDir(draft), "settings.json"))
 	_ = json.Unmarshal(data, &settings) // pi, too, goes on with its defaults
@@ -137,14 +137,14 @@ func nextModel(draft harness.Draft) (provider, model string) {
 	return cmp.Or(provider, "import"), cmp.Or(model, "import")
 }
 
-func agentDir(draft harness.Draft) string {
+func agentDir(draft harness.NewSession) string {
 	return draft.Env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent")
 }
 
 // writer builds a session's file, one chain of entries.
 type writer struct {
 	encode.Lines
-	draft harness.Draft
+	draft harness.NewSession
 	leaf  *string
 }
 
@@ -174,7 +174,7 @@ func (w *writer) store(h Harness, id string) (harness.Made, error) {
 func (Harness) Window(string) int64 { return 128_000 }
 
 // Ask implements harness.Asker.
-func (Harness) Ask(ctx context.Context, draft harness.Draft) (harness.Answer, error) {
+func (Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
 	c := harness.NewCommand(draft.Options, "pi", "--print", "--no-session", "--no-tools", "--no-mcp")
 	c.Flag(draft.Options, draft.Model, "--model")
 	text, err := c.Output(ctx, draft.Env, draft.Prompt)
