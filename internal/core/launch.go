@@ -36,6 +36,8 @@ type Plan struct {
 	// Unwritten says that the CLI writes no transcript before the first prompt. Until then,
 	// Resolve answers the session's id or name with an *AbsentError.
 	Unwritten bool
+	// Equipment is added to Command as it is launched.
+	Equipment harness.Equipment
 }
 
 // Placement is where a launch runs.
@@ -82,8 +84,13 @@ func (c *Core) Launch(ctx context.Context, plan Plan, placement Placement, warn 
 	}
 	if !c.needsPane(placement) {
 		id := c.record(plan, os.Getpid(), store.Place{}, warn)
+		command, err := c.equipped(plan, id, warn)
+		if err != nil {
+			endLaunch(c.Store, id)
+			return Opened{}, err
+		}
 		c.Close() // nothing runs after the process is replaced
-		return Opened{}, launch.Replace(c.launchEnv(id), plan.Command)
+		return Opened{}, launch.Replace(c.launchEnv(id), command)
 	}
 	var spec tmux.Spec
 	if here, err := c.Tmux().Here(ctx); err == nil && placement == Beside {
@@ -108,7 +115,11 @@ func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn fun
 	opened.Label, spec.Dir, spec.WindowName = label, plan.Command.Dir, cmp.Or(spec.WindowName, name)
 	opened.Pane, err = launch.OpenPane(ctx, c.Tmux(), spec, func(pane tmux.Pane) (launch.Order, error) {
 		opened.Launch = c.record(plan, pane.PID, placeOf(pane), warn)
-		order := launch.NewOrder(c.launchEnv(opened.Launch), plan.Command)
+		command, err := c.equipped(plan, opened.Launch, warn)
+		if err != nil {
+			return launch.Order{}, err
+		}
+		order := launch.NewOrder(c.launchEnv(opened.Launch), command)
 		order.Launch, order.NoContent, order.NoCache = opened.Launch, c.View.NoContent, c.NoCache
 		return order, c.Tmux().Adopt(ctx, pane, opened.Launch, label)
 	})

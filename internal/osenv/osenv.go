@@ -17,10 +17,10 @@ type Env struct {
 	Dir  string
 }
 
-// Current returns this process's environment.
+// Current returns this process's environment, without what skein lent to an agent that started it.
 func Current() Env {
 	dir, _ := os.Getwd() // a deleted working directory is no reason to fail a listing
-	return Env{Vars: os.Environ(), Dir: dir}
+	return Env{Vars: os.Environ(), Dir: dir}.Own()
 }
 
 // Get returns a variable's value, or "" when it is unset.

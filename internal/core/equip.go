@@ -1,0 +1,70 @@
+package core
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"skein/internal/catalog"
+	"skein/internal/harness"
+	"skein/internal/osenv"
+	"skein/internal/session"
+	"skein/internal/store"
+	"skein/internal/worktree"
+)
+
+// LaunchFolder holds the files that a launch's CLI was given, for as long as it runs.
+func LaunchFolder(env osenv.Env, launch int64) string {
+	return filepath.Join(launchFolders(env), strconv.FormatInt(launch, 10))
+}
+
+func launchFolders(env osenv.Env) string { return filepath.Join(env.DataDir(), "launches") }
+
+// equipped returns a plan's command with its equipment. Hooks only add to what is known
+// of an agent, so one that needs nothing else starts without them if it must.
+func (c *Core) equipped(plan Plan, launch int64, warn func(string)) (harness.Command, error) {
+	equipper, can := plan.Harness.(harness.Equipper)
+	essential := plan.Equipment.Server != nil
+	switch {
+	case essential && !can:
+		return plan.Command, fmt.Errorf("%s cannot be given skein's tools", plan.Harness.Info().Title)
+	case essential && launch == 0:
+		return plan.Command, fmt.Errorf("%s cannot be given skein's tools, since its launch could not be recorded", plan.Harness.Info().Title)
+	case !can, launch == 0:
+		return plan.Command, nil
+	}
+	c.sweepLaunchFolders(launch)
+	kit := harness.Kit{Equipment: plan.Equipment, Env: c.Env, Permissions: plan.Permissions, Folder: LaunchFolder(c.Env, launch)}
+	if session.Within(catalog.Resolved(plan.Command.Dir), catalog.Resolved(filepath.Join(c.Env.DataDir(), "worktrees"))) {
+		kit.Worktree = worktree.Describe(plan.Command.Dir)
+	}
+	command := plan.Command
+	command.Argv, command.Set, command.Unset = slices.Clone(command.Argv), slices.Clone(command.Set), slices.Clone(command.Unset)
+	if err := equipper.Equip(&command, kit); err != nil && essential {
+		return command, fmt.Errorf("%s cannot be given skein's tools: %w", plan.Harness.Info().Title, err)
+	} else if err != nil {
+		warn(fmt.Sprintf("this agent will not report its state: %v", err))
+		return plan.Command, nil
+	}
+	return command, nil
+}
+
+// sweepLaunchFolders removes the folders of launches that are over, and any that an earlier database left for the new one.
+func (c *Core) sweepLaunchFolders(fresh int64) {
+	entries, _ := os.ReadDir(launchFolders(c.Env))
+	if len(entries) == 0 {
+		return
+	}
+	stored, err := c.Store.Read() // after the listing, so that it knows each folder's launch
+	if err != nil {
+		return
+	}
+	for _, entry := range entries {
+		id, _ := strconv.ParseInt(entry.Name(), 10, 64)
+		if id == fresh || !slices.ContainsFunc(stored.Launches, func(l store.Launch) bool { return l.ID == id && isAlive(l) }) {
+			_ = os.RemoveAll(filepath.Join(launchFolders(c.Env), entry.Name())) // the next launch tries again
+		}
+	}
+}
