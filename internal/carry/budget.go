@@ -52,7 +52,7 @@ func (h *History) Shorten(limit int) {
 			for i := range said.Calls {
 				call := &said.Calls[i]
 				if len(call.Output) > limit || len(call.Input) > 2*limit {
-					call.Input, call.Output = ends(call.Input, 2*limit), ends(call.Output, limit)
+					call.Input, call.Output = Ends(call.Input, 2*limit), Ends(call.Output, limit)
 					h.Lost.Shortened++
 				}
 			}
@@ -60,8 +60,8 @@ func (h *History) Shorten(limit int) {
 	}
 }
 
-// ends keeps a text's start and end, within limit bytes, and says how much is missing between them.
-func ends(text string, limit int) string {
+// Ends keeps a text's start and end, within limit bytes, and says how much is missing between them.
+func Ends(text string, limit int) string {
 	const notice = 40
 	if len(text) <= limit {
 		return text

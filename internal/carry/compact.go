@@ -55,7 +55,7 @@ func (c Compactor) Compact(ctx context.Context, h *History) (Compaction, error) 
 		summary = digest(older, int(limit)*bytesPerToken)
 	}
 	if h.Summary, h.Exchanges = summary, kept; c.Budget > 0 && h.Tokens() > c.Budget {
-		h.Summary = ends(summary, int(c.Budget-h.Tokens()+Estimate(summary))*bytesPerToken)
+		h.Summary = Ends(summary, int(c.Budget-h.Tokens()+Estimate(summary))*bytesPerToken)
 	}
 	return done, nil
 }
@@ -97,7 +97,7 @@ func (c Compactor) summarise(ctx context.Context, older *History, limit int64) (
 		var text strings.Builder
 		text.WriteString((&History{Summary: summary}).Text())
 		for taken := 0; len(rest) > 0 && (taken == 0 || text.Len()+len(rest[0]) <= room); taken, rest = taken+1, rest[1:] {
-			text.WriteString("\n\n" + ends(rest[0], room))
+			text.WriteString("\n\n" + Ends(rest[0], room))
 		}
 		// Several CLIs would attach the file that follows an @.
 		quoted := strings.ReplaceAll(strings.TrimSpace(text.String()), "@", `\@`)

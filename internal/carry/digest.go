@@ -21,7 +21,7 @@ func digest(h *History, limit int) string {
 			}
 			for _, call := range said.Calls {
 				if call.Failed {
-					failures = append(failures, call.Tool+" "+ends(call.Input, 200)+" gave "+ends(call.Output, 200))
+					failures = append(failures, call.Tool+" "+Ends(call.Input, 200)+" gave "+Ends(call.Output, 200))
 				} else {
 					files = append(files, call.Files...)
 				}
@@ -59,7 +59,7 @@ func digest(h *History, limit int) string {
 func list(items []string, room int) string {
 	const shortest, notice = 240, 24
 	each := max(room/len(items)-3, min(shortest, room/2))
-	line := func(item string) string { return "\n- " + strings.Join(strings.Fields(ends(item, each)), " ") }
+	line := func(item string) string { return "\n- " + strings.Join(strings.Fields(Ends(item, each)), " ") }
 	first, last, from := line(items[0]), "", len(items)
 	for ; from > 1; from-- {
 		next := line(items[from-1])

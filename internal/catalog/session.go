@@ -160,3 +160,8 @@ func (c *Catalog) Find(h harness.Harness, id string) *Session {
 
 // Reassemble has the sessions put together anew, for when Options.Amend has more to add.
 func (c *Catalog) Reassemble() { c.stale.Store(true) }
+
+// Retain leaves out the sessions that keep refuses, until they are next put together.
+func (c *Catalog) Retain(keep func(*Session) bool) {
+	c.byID = slices.DeleteFunc(slices.Clone(c.Sessions()), func(s *Session) bool { return !keep(s) })
+}

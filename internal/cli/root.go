@@ -62,6 +62,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.exportCommand(),
 		a.nameCommand(),
 		a.noteCommand(),
+		a.mcpCommand(),
 		a.doctorCommand(),
 	)
 	root.AddCommand(a.paneCommand())

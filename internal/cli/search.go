@@ -178,7 +178,7 @@ func (p hitPage) rows(hits []search.Hit) (rows [][]term.Cell) {
 		best := append(hit.Matches, search.Match{})[0]
 		rows = append(rows, append(p.table.row(hit.Session),
 			term.Cell{Text: matchRef(hit.Session.ID, best.Entry)},
-			term.Cell{Text: matchLabel(best)},
+			term.Cell{Text: best.Label()},
 			term.Cell{Text: p.highlight(p.table.core.View.Line(best.Text))},
 		))
 	}
@@ -200,7 +200,7 @@ func (p hitPage) print(hits []search.Hit) error {
 	for i, hit := range hits {
 		fmt.Fprintln(out, lines[i+1])
 		for _, m := range hit.Matches {
-			lead := "  " + p.Style.Paint(term.Cyan, matchRef(hit.Session.ShortID, session.ShortEntry(m.Entry))) + " " + p.Style.Paint(term.Dim, matchLabel(m)) + "  "
+			lead := "  " + p.Style.Paint(term.Cyan, matchRef(hit.Session.ShortID, session.ShortEntry(m.Entry))) + " " + p.Style.Paint(term.Dim, m.Label()) + "  "
 			snippet := p.query.Focus(p.table.core.View.Line(m.Text), p.Width-ansi.StringWidth(lead))
 			fmt.Fprintln(out, strings.TrimRight(term.Fit(lead+p.highlight(snippet), p.Width), " "))
 		}
@@ -222,16 +222,3 @@ func (p hitPage) highlight(text string) string {
 }
 
 func matchRef(id, entry string) string { return safetext.Line(strings.TrimSuffix(id+":"+entry, ":")) }
-
-func matchLabel(m search.Match) string {
-	label := strings.ReplaceAll(m.Kind, "_", " ")
-	for _, mark := range []struct {
-		set  bool
-		word string
-	}{{m.Subagent, "subagent"}, {m.Inherited, "inherited"}, {m.Abandoned, "abandoned"}} {
-		if mark.set {
-			label += ", " + mark.word
-		}
-	}
-	return label
-}

@@ -24,11 +24,13 @@ type Filter struct {
 	Since     string
 	Before    string
 	Archived  bool // include archived sessions
+	// Only, if set, must accept a session too. It comes from a rule, such as a Scope, and not from typing.
+	Only func(*catalog.Session) bool `json:"-"`
 }
 
 // needsWholeSessions reports whether the filter looks at more than a peek can tell.
 func (f Filter) needsWholeSessions() bool {
-	return len(f.States)+len(f.Dirs)+len(f.Files)+len(f.Branches) > 0 || f.Since != "" || f.Before != ""
+	return len(f.States)+len(f.Dirs)+len(f.Files)+len(f.Branches) > 0 || f.Since != "" || f.Before != "" || f.Only != nil
 }
 
 // IsNarrowing reports whether the filter leaves out more than archived sessions.
@@ -69,7 +71,7 @@ func (c *Core) Matcher(f Filter) (func(*catalog.Session) bool, error) {
 				return false
 			}
 		}
-		return f.Archived || !s.Archived
+		return (f.Archived || !s.Archived) && (f.Only == nil || f.Only(s))
 	}, nil
 }
 

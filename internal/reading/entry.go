@@ -29,6 +29,7 @@ type Entry struct {
 	Abandoned bool    `json:"abandoned"`
 	Blocks    []Block `json:"blocks"`
 
+	Node      int32     `json:"-"`
 	At        time.Time `json:"-"`
 	OpensTurn bool      `json:"-"`
 	Target    bool      `json:"-"` // the REF named it
@@ -84,7 +85,7 @@ func (r *Reader) entry(e *transcript.Entry) *Entry {
 	entry := &Entry{
 		ID: view.Label(e.ID), ShortID: short, Ref: view.Label(v.Session.ShortID) + ":" + short, Turn: int(turn.Number),
 		Time: core.OrNull(core.Timestamp(e.Time)), Model: core.OrNull(view.Label(e.Model)), Agent: core.OrNull(view.Label(e.Agent)),
-		Abandoned: e.Abandoned, Blocks: []Block{}, At: e.Time, OpensTurn: turn.Prompt == e.Node, Target: e.Node == v.Target,
+		Abandoned: e.Abandoned, Blocks: []Block{}, Node: e.Node, At: e.Time, OpensTurn: turn.Prompt == e.Node, Target: e.Node == v.Target,
 	}
 	for i := range e.Blocks {
 		b := &e.Blocks[i]

@@ -14,10 +14,11 @@ const settings session.Kinds = 1<<session.Command | 1<<session.ModelChange
 
 // Options choose the part of a conversation to read. The zero value is all of it, as it stands.
 type Options struct {
-	Branches    bool // abandoned branches too
-	Boilerplate bool // what the harness added too
-	Tail        *int // only this many of the last turns
-	Before      int  // with a target, also this many entries before it
+	Branches    bool  // abandoned branches too
+	Boilerplate bool  // what the harness added too
+	Tail        *int  // only this many of the last turns
+	Before      int   // with a target, also this many entries before it
+	From        int32 // if above zero, the node to go on from, as an earlier read's Entry named it
 }
 
 // Event is an entry, or what takes the place of some. Only one field is set.
@@ -65,7 +66,9 @@ func (r *Reader) wants(v core.Conversation, node int32) bool {
 // start returns the first node to show.
 func (r *Reader) start() int32 {
 	v := r.conversation
-	if v.Target >= 0 {
+	if r.options.From > 0 {
+		return min(r.options.From, int32(len(v.Active)))
+	} else if v.Target >= 0 {
 		node := v.Target
 		for left := r.options.Before; left > 0 && node > 0; {
 			if node--; r.wants(v, node) {

@@ -134,3 +134,17 @@ func (q *Query) Focus(snippet string, width int) string {
 	}
 	return "…" + snippet[start:]
 }
+
+// Label says what kind of text matched, and where it stands.
+func (m Match) Label() string {
+	label := strings.ReplaceAll(m.Kind, "_", " ")
+	for _, mark := range []struct {
+		set  bool
+		word string
+	}{{m.Subagent, "subagent"}, {m.Inherited, "inherited"}, {m.Abandoned, "abandoned"}} {
+		if mark.set {
+			label += ", " + mark.word
+		}
+	}
+	return label
+}

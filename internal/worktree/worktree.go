@@ -15,7 +15,6 @@ import (
 	"unicode"
 
 	"skein/internal/osenv"
-	"skein/internal/session"
 )
 
 // Worktree is a checkout that Create made.
@@ -56,9 +55,7 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	if w.Commit, err = source.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", from+"^{commit}"); err != nil {
 		return w, fmt.Errorf("a worktree starts from a commit, and %s has none at %s; commit first", top, from)
 	}
-	project := filepath.Base(strings.TrimSuffix(strings.TrimSuffix(common, ".git"), "/"))
-	home := filepath.Join(options.Env.DataDir(), "worktrees", slug(project)+"-"+session.FolderHash(common)[:6])
-	if err := w.claim(ctx, source, home, slug(options.Name)); err != nil {
+	if err := w.claim(ctx, source, homeOf(options.Env, common), slug(options.Name)); err != nil {
 		return w, err
 	}
 	if _, err = source.git(ctx, "worktree", "add", "--quiet", "-b", w.Branch, w.Root, w.Commit); err != nil {
