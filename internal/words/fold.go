@@ -54,7 +54,7 @@ func foldRune(dst []byte, r rune, encoded []byte) []byte {
 		return append(dst, byte(unicode.ToLower(r)))
 	case isAccent(r):
 		return dst
-	case r >= 0x3040 && r <= 0xD7A3: // kana and Hangul would come apart into other letters
+	case r >= 0x3040 && r <= 0xD7A3 && !endsSyllable(r): // kana and Hangul would come apart into other letters
 		return append(dst, encoded...)
 	}
 	if decomposed := norm.NFKD.Properties(encoded).Decomposition(); decomposed != nil {
@@ -93,19 +93,27 @@ func appendLetter(dst []byte, r rune) []byte {
 	if isAccent(r) {
 		return dst
 	}
-	return utf8.AppendRune(dst, r)
+	dst = utf8.AppendRune(dst, r)
+	if pair := len(dst) - 6; endsSyllable(r) && pair >= 0 && utf8.RuneStart(dst[pair]) {
+		return append(dst[:pair], norm.NFC.Bytes(dst[pair:])...)
+	}
+	return dst
 }
+
+// endsSyllable recognises the parts that decomposed kana and Hangul, as in macOS's file names, are put together with.
+func endsSyllable(r rune) bool { return r == 0x3099 || r == 0x309a || r >= 0x1161 && r <= 0x11c2 }
 
 // Unfold maps ascending offsets in the folded form of text to offsets in text, in place.
 func Unfold(text string, offsets []int) {
-	var scratch [64]byte
+	var scratch [128]byte
 	at, folded := 0, 0
 	for i, offset := range offsets {
 		for at < len(text) {
 			size, width := 1, 1
 			if text[at] >= utf8.RuneSelf {
 				_, size = utf8.DecodeRuneInString(text[at:])
-				width = len(Fold(scratch[:0], text[at:at+size]))
+				before := Fold(scratch[:0], text[max(0, at-6):at]) // it may join these
+				width = len(Fold(before, text[at:at+size])) - len(before)
 			}
 			if folded >= offset && width > 0 { // an accent stays with its letter
 				break

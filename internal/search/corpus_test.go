@@ -1,0 +1,144 @@
+package search_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"skein/internal/catalog"
+	"skein/internal/core"
+	"skein/internal/corpus"
+	"skein/internal/harness"
+	"skein/internal/index"
+	"skein/internal/session"
+)
+
+func generated(t *testing.T) (home, *corpus.Truth) {
+	h := newHome(t)
+	truth, err := corpus.Generate(h.Dir, corpus.Options{Seed: 7, Sessions: 56, Steps: 3})
+	h.Check(err)
+	return h, truth
+}
+
+func (h home) cached() (all string) {
+	for _, contents := range h.Snapshot(".cache") {
+		all += strings.ToLower(contents)
+	}
+	return all
+}
+
+func TestEveryHarness(t *testing.T) {
+	t.Parallel()
+	h, truth := generated(t)
+	c, err := core.Open(core.Options{Env: h.Env()})
+	h.Check(err)
+	find := func(query string) core.SearchResult {
+		result, err := c.Search(t.Context(), core.SearchOptions{Query: query, Filter: core.Filter{Archived: true}})
+		h.Check(err)
+		return result
+	}
+	for _, needle := range truth.Needles {
+		result := find(needle.Word)
+		if len(result.Hits) == 0 || result.Hits[0].Session.ID != needle.ID {
+			t.Errorf("%+v finds %v", needle, ids(result))
+		} else if m := result.Hits[0].Matches[0]; m.Abandoned != (needle.Place == "abandoned") || m.Subagent != (needle.Place == "subagent") {
+			t.Errorf("%+v matches as %+v", needle, m)
+		}
+	}
+	// Phrases are sifted in the stored bytes, which each harness escapes in its own way.
+	random := rand.New(rand.NewPCG(1, 0))
+	for _, s := range c.Catalog.Sessions() {
+		for _, phrase := range h.phrases(s, random) {
+			if !slices.Contains(ids(find(`"`+phrase+`" harness:`+s.Harness.Info().Name)), s.ID) {
+				t.Errorf("%s is not found by %q", s.Ref(), phrase)
+			}
+		}
+	}
+	c.Close()
+	cached := h.cached()
+	if len(truth.Secrets) == 0 || !strings.Contains(cached, strings.ToLower(truth.Needles[0].Word)) {
+		t.Fatal("the check below would not see a secret")
+	}
+	for _, secret := range truth.Secrets {
+		if tail := secret.Word[len(secret.Word)-12:]; strings.Contains(cached, strings.ToLower(tail)) {
+			t.Errorf("the cache holds the end of %+v", secret)
+		}
+	}
+}
+
+// phrases returns a few stretches of a session's text.
+func (h home) phrases(s *catalog.Session, random *rand.Rand) (found []string) {
+	var blocks []session.Block
+	for _, record := range h.Records(s.Transcript, harness.Request{Detail: harness.Text}) {
+		blocks = append(blocks, record.Blocks...)
+	}
+	for range 8 {
+		block := blocks[random.IntN(len(blocks))]
+		_, text := index.Searchable(nil, block.Text)
+		runes := []rune(text)
+		start := random.IntN(len(runes) + 1)
+		phrase := string(runes[start:min(start+40, len(runes))])
+		if block.Kind.IsConversation() && text == block.Text && len(strings.TrimSpace(phrase)) > 10 && !strings.Contains(phrase, `" `) &&
+			!strings.Contains(phrase, "\"\n") && !strings.Contains(phrase, "\"\t") {
+			found = append(found, phrase)
+		}
+	}
+	return found
+}
+
+func TestADeletedSessionLeavesTheCache(t *testing.T) {
+	h := newHome(t)
+	gone := h.Write(fileOf(1, "-app"), lines(1, []said{{"prompt", "quokka"}, {"tool", "wombat"}}))
+	h.Write(fileOf(2, "-app"), lines(2, []said{{"prompt", "numbat"}}))
+	if h.matching("wombat"); !strings.Contains(h.cached(), "wombat") {
+		t.Fatal("the word was never cached")
+	}
+	h.Check(os.Remove(gone))
+	c, err := core.Open(core.Options{Env: h.Env()}) // any command will do
+	h.Check(err)
+	c.Close()
+	if cached := h.cached(); strings.Contains(cached, "wombat") || strings.Contains(cached, "quokka") || !strings.Contains(cached, "numbat") {
+		t.Error("the cache should hold the remaining session's words, and no others")
+	}
+}
+
+func TestOnlyWhatChangedIsIndexed(t *testing.T) {
+	h := newHome(t)
+	const sessions = 40
+	for i := range sessions {
+		h.Write(fileOf(i, "-app"), lines(i, []said{{"prompt", "hello"}}))
+	}
+	// update indexes until so many transcripts are done, and returns how many there were to do.
+	update := func(enough int) int {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		totals := make(chan int, 2*sessions)
+		c, err := core.Open(core.Options{Env: h.Env(), Progress: func(_ string, done, total int) {
+			if totals <- total; done >= enough {
+				cancel()
+			}
+		}})
+		h.Check(err)
+		defer c.Close()
+		_, _ = c.UpdateIndex(ctx)
+		close(totals)
+		return <-totals
+	}
+	if first, second := update(20), update(sessions); first != sessions || second == 0 || second > 24 {
+		t.Errorf("an index of %d transcripts that was interrupted after 20 had %d left", first, second)
+	}
+	h.Append(fileOf(3, "-app"), line(3, 1, said{"reply", "more"}))
+	if grown, unchanged := update(sessions), update(sessions); grown != 1 || unchanged != 0 {
+		t.Errorf("%d transcripts were read after one grew, and then %d more", grown, unchanged)
+	}
+}
+
+func TestACacheThatCannotBeWritten(t *testing.T) {
+	h := newHome(t)
+	h.Write(fileOf(1, "-app"), lines(1, []said{{"prompt", "quokka"}}))
+	h.Write(".cache", "a file in the folder's place")
+	h.wantOrder("quokka", sessionID(1))
+}
