@@ -58,6 +58,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.contextCommand(),
 		a.editCommand(),
 	)
+	addGroup(root, "together", "Work together:",
+		a.startCommand(),
+		a.agentsCommand(),
+	)
 	addGroup(root, "care", "Look after:",
 		a.exportCommand(),
 		a.nameCommand(),

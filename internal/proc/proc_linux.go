@@ -90,3 +90,10 @@ func (p Process) Foreign() bool {
 	var stat unix.Stat_t
 	return unix.Stat(p.file(""), &stat) == nil && stat.Uid != 0 && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
 }
+
+// Foreground reports whether the process gets the keys of the terminal that another, its leader, was started on.
+func (p Process) Foreground(leader int) bool {
+	const group, foregroundGroup = 5, 8
+	own := p.stat(group)
+	return own != "" && own == Process{PID: leader}.stat(foregroundGroup)
+}

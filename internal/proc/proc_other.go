@@ -55,3 +55,9 @@ func (p Process) Foreign() bool {
 	uids, err := p.handle().Uids()
 	return err == nil && len(uids) > 0 && uids[0] != 0 && os.Geteuid() > 0 && int(uids[0]) != os.Geteuid()
 }
+
+// Foreground reports whether the process gets the keys of its terminal. Where that cannot be told, it does.
+func (p Process) Foreground(int) bool {
+	foreground, err := p.handle().Foreground()
+	return foreground || err != nil
+}

@@ -52,23 +52,33 @@ func (p *Pane) fields() []field {
 	}
 }
 
+// paneFormat returns the format that describes a pane, and the text that parts its fields.
+func paneFormat() (separator, format string) {
+	separator = "<" + rand.Text()[:12] + ">" // titles and paths may hold anything that could be foreseen
+	for _, f := range new(Pane).fields() {
+		format += separator + f.format
+	}
+	return separator, format + separator
+}
+
 // describe runs a command that takes a format as its last word, and reads a pane from each answer.
 func (s Server) describe(ctx context.Context, dir string, build func(format string) command) ([]Pane, error) {
-	separator := "<" + rand.Text()[:12] + ">" // titles and paths may hold anything that could be foreseen
-	var format strings.Builder
-	for _, f := range new(Pane).fields() {
-		format.WriteString(separator + f.format)
-	}
-	out, err := s.call(ctx, dir, "", build(format.String()+separator))
+	separator, format := paneFormat()
+	out, err := s.call(ctx, dir, "", build(format))
 	if err != nil {
 		return nil, err
 	}
-	var panes []Pane
+	panes, _, err := parsePanes(out, separator)
+	return panes, err
+}
+
+// parsePanes also returns the output that follows each pane's description.
+func parsePanes(out, separator string) (panes []Pane, rests []string, err error) {
 	for values := strings.Split(out, separator)[1:]; len(values) > 0; {
 		var pane Pane
 		fields := pane.fields()
 		if len(values) <= len(fields) {
-			return nil, errors.New("tmux cut its answer short")
+			return nil, nil, errors.New("tmux cut its answer short")
 		}
 		for i, f := range fields {
 			switch into := f.into.(type) {
@@ -81,9 +91,9 @@ func (s Server) describe(ctx context.Context, dir string, build func(format stri
 			}
 		}
 		pane.Label = strings.ReplaceAll(pane.Label, "##", "#")
-		panes, values = append(panes, pane), values[len(fields)+1:]
+		panes, rests, values = append(panes, pane), append(rests, values[len(fields)]), values[len(fields)+1:]
 	}
-	return panes, nil
+	return panes, rests, nil
 }
 
 func (s Server) describeOne(ctx context.Context, dir string, build func(format string) command) (Pane, error) {

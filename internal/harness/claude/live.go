@@ -21,6 +21,9 @@ type processRecord struct {
 	sessionID string
 	procStart string
 	startedAt time.Time
+
+	status, waitingFor string
+	statusAt           time.Time
 }
 
 // Live implements harness.Harness.
@@ -49,6 +52,7 @@ func processRecords(root string) []processRecord {
 		record := processRecord{
 			pid: v.GetInt("pid"), sessionID: decode.Str(v, "sessionId"),
 			procStart: decode.Str(v, "procStart"), startedAt: decode.Time(v, "startedAt"),
+			status: decode.Str(v, "status"), waitingFor: decode.Str(v, "waitingFor"), statusAt: decode.Time(v, "statusUpdatedAt"),
 		}
 		if ticks := v.GetInt64("procStart"); ticks != 0 {
 			record.procStart = strconv.FormatInt(ticks, 10)

@@ -1,0 +1,164 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"skein/internal/harness"
+	"skein/internal/harness/all"
+	"skein/internal/observe"
+	"skein/internal/parallel"
+	"skein/internal/proc"
+	"skein/internal/session"
+	"skein/internal/store"
+	"skein/internal/tmux"
+)
+
+// Agent is a CLI in a tmux pane, whoever started it. Name and Detail are safe to print.
+type Agent struct {
+	Name    string
+	Harness harness.Harness
+	Session store.Key // its ID is empty while the session is not known
+	State   harness.State
+	Detail  string    // what it is doing, asking or last said
+	Since   time.Time // its last activity, if known
+	Pane    tmux.Pane
+	PID     int // zero once it has exited
+	CWD     string
+	Branch  string
+	Launch  int64 // zero unless skein opened its pane
+
+	Role, Group string // empty outside a group
+
+	launch store.Launch
+	screen harness.Screen
+}
+
+// Agents lists the agents in the person's tmux server, the most urgent first. Without tmux there are none.
+func (c *Core) Agents(ctx context.Context) ([]Agent, error) {
+	agents, err := c.locateAgents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i := range agents {
+		c.describeAgent(ctx, &agents[i])
+	}
+	slices.SortStableFunc(agents, func(a, b Agent) int { return cmp.Compare(a.State.Urgency(), b.State.Urgency()) })
+	return agents, nil
+}
+
+// locateAgents finds the agents and their sessions, in the order of their panes.
+func (c *Core) locateAgents(ctx context.Context) ([]Agent, error) {
+	agents, err := observeAgents(ctx, c.Tmux(), c.Store)
+	if err != nil || len(agents) == 0 {
+		return nil, err
+	}
+	return agents, c.identifyAgents(ctx, agents)
+}
+
+// observeAgents is as much of Agents as needs no catalogue.
+func observeAgents(ctx context.Context, server tmux.Server, database store.Store) ([]Agent, error) {
+	panes, err := server.Panes(ctx)
+	if errors.Is(err, tmux.ErrNotInstalled) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	launches, system := launchesIn(database, panes), proc.NewTable()
+	var agents []Agent
+	for _, pane := range panes {
+		agent := Agent{Pane: pane, launch: launches[pane.ID], Launch: launches[pane.ID].ID}
+		if h, err := all.Find(agent.launch.Session.Harness); err == nil {
+			_, agent.PID = observe.Occupant(system, pane, h)
+			agent.Harness = h
+		} else {
+			agent.Harness, agent.PID = observe.Occupant(system, pane, all.Harnesses()...)
+		}
+		if agent.Harness != nil {
+			agents = append(agents, agent)
+		}
+	}
+	failures := make([]error, len(agents))
+	parallel.Each(agents, func(i int, _ Agent) { failures[i] = agents[i].observe(ctx, server) })
+	return slices.DeleteFunc(agents, func(a Agent) bool { return a.State == "" }), errors.Join(failures...)
+}
+
+// launchesIn returns the launch of each pane that has one. If the database cannot be read, all look hand-started.
+func launchesIn(database store.Store, panes []tmux.Pane) map[string]store.Launch {
+	launches := map[string]store.Launch{}
+	_ = database.View(func(tx *store.Tx) error {
+		for _, pane := range panes {
+			if pane.Launch == 0 {
+				continue
+			}
+			// The pane may be from another database, or have been respawned with another program.
+			if l, _ := tx.Launch(int64(pane.Launch)); l != nil && l.Place.Server == pane.Server && l.Place.Pane == pane.ID && l.PID == pane.PID {
+				launches[pane.ID] = *l
+			}
+		}
+		return nil
+	})
+	return launches
+}
+
+// observe leaves the state empty if the pane has closed meanwhile.
+func (a *Agent) observe(ctx context.Context, server tmux.Server) error {
+	pane, styled, err := server.Look(ctx, a.Pane.ID)
+	if errors.Is(err, tmux.ErrNoPane) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	seen := observe.Read(server, pane, styled, a.Harness, a.PID)
+	a.Pane, a.State, a.Detail, a.Since, a.screen = pane, seen.State, seen.Detail, seen.Since, seen.Screen
+	a.Session, a.CWD = store.Key{Harness: a.Harness.Info().Name, ID: seen.SessionID}, cmp.Or(pane.Dir, a.launch.Dir)
+	return nil
+}
+
+func (c *Core) describeAgent(_ context.Context, a *Agent) {
+	a.Name, a.Detail = c.agentName(*a), c.View.Line(a.Detail)
+	if s := c.Find(a.Session); s != nil {
+		a.Since, a.Branch = session.Later(a.Since, s.LastActive), s.Summary.Branch
+	}
+}
+
+func (c *Core) agentName(a Agent) string {
+	var given string
+	if record := c.Stored().Session(a.Session); record != nil {
+		given = record.Name.Text
+	} else if a.Session.ID == "" {
+		given = a.launch.Name.Text
+	}
+	if name := c.View.Line(given); name != "" {
+		return name
+	}
+	if s := c.Find(a.Session); s != nil {
+		return c.View.Title(s)
+	}
+	return c.View.Label(cmp.Or(session.FolderName(a.CWD), a.Harness.Info().Program))
+}
+
+// AgentJSON is an agent as programs see it. What is unknown is null.
+type AgentJSON struct {
+	Name      string        `json:"name"`
+	Role      *string       `json:"role"`
+	Group     *string       `json:"group"`
+	Harness   string        `json:"harness"`
+	SessionID *string       `json:"session_id"`
+	State     harness.State `json:"state"`
+	Detail    *string       `json:"detail"`
+	Pane      string        `json:"pane"`
+	CWD       *string       `json:"cwd"`
+	Branch    *string       `json:"branch"`
+}
+
+// JSON describes an agent.
+func (a Agent) JSON() AgentJSON {
+	return AgentJSON{
+		Name: a.Name, Role: OrNull(a.Role), Group: OrNull(a.Group), Harness: a.Session.Harness, SessionID: OrNull(a.Session.ID),
+		State: a.State, Detail: OrNull(a.Detail), Pane: a.Pane.ID, CWD: OrNull(a.CWD), Branch: OrNull(a.Branch),
+	}
+}

@@ -1,0 +1,68 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"skein/internal/harness"
+	"skein/internal/store"
+	"skein/internal/worktree"
+)
+
+// StartOptions are the choices for a fresh agent. The zero value starts it here, as its own settings say.
+type StartOptions struct {
+	LaunchOptions
+	Name, Model string
+	Worktree    bool
+}
+
+// PlanStart checks that a fresh agent can open in a pane, makes its worktree if it is to have one, and returns how to open it.
+func (c *Core) PlanStart(ctx context.Context, h harness.Harness, options StartOptions) (plan Plan, err error) {
+	if err := c.CanLaunch(h, Detached); err != nil {
+		return plan, err
+	}
+	dir := c.Env.Abs(cmp.Or(options.Dir, "."))
+	if !isDir(dir) {
+		return plan, fmt.Errorf("--dir %s is not a folder", options.Dir)
+	}
+	if options.Name != "" {
+		if options.Name, err = CheckName(options.Name); err != nil {
+			return plan, err
+		}
+	}
+	if plan, err = c.planFresh(h, options, dir); err != nil || !options.Worktree {
+		return plan, err
+	}
+	tree, err := worktree.Create(ctx, worktree.Options{Env: c.Env, Dir: dir, Name: cmp.Or(options.Name, h.Info().Program)})
+	if err != nil {
+		return plan, err
+	}
+	if plan, err = c.planFresh(h, options, tree.Dir); tree.Uncommitted {
+		plan.Warnings = append(plan.Warnings, "the worktree starts from the last commit, without the changes that are not committed")
+	}
+	return plan, err
+}
+
+func (c *Core) planFresh(h harness.Harness, options StartOptions, dir string) (plan Plan, err error) {
+	starter, ok := h.(harness.Starter)
+	if !ok {
+		return plan, fmt.Errorf("skein cannot start %s", h.Info().Title)
+	}
+	choices := c.harnessOptions(h, options.LaunchOptions, dir)
+	choices.Model = options.Model
+	plan = Plan{Harness: h, Model: options.Model, Permissions: options.Permissions, Unwritten: true}
+	plan.Name.Text = options.Name
+	plan.Command, plan.ID, err = starter.Start(choices)
+	return plan, err
+}
+
+// OpenedAgent describes the agent that Launch has just opened for a plan.
+func (c *Core) OpenedAgent(plan Plan, opened Opened) Agent {
+	agent := Agent{
+		Harness: plan.Harness, Session: store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}, State: harness.Starting,
+		Pane: opened.Pane, CWD: plan.Command.Dir, Branch: worktree.BranchAt(plan.Command.Dir), Launch: opened.Launch,
+	}
+	agent.Name = cmp.Or(c.View.Line(plan.Name.Text), c.agentName(agent))
+	return agent
+}
