@@ -69,9 +69,9 @@ type Event string
 // The events. Claude Code, Copilot and Gemini send none after Esc.
 const (
 	Opened      Event = "opened"      // it has a session, or another one after /clear or /new
-	Working     Event = "working"     // it took a prompt, runs a tool, or got the answer to a dialog
+	Busy        Event = "busy"        // it took a prompt, runs a tool, or got the answer to a dialog
 	Asking      Event = "asking"      // a dialog waits for a person
-	Finished    Event = "finished"    // its turn is over
+	Stopped     Event = "stopped"     // its turn is over
 	Interrupted Event = "interrupted" // a person stopped its turn
 	Compacted   Event = "compacted"   // its history was replaced by a summary; the state is as before
 	Closed      Event = "closed"      // it left its session, to exit or to open another
