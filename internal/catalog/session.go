@@ -36,6 +36,8 @@ type Session struct {
 	Origin       store.Origin // zero unless skein made it from another session
 	// Granted is the level that skein launched it with, if the CLI's own record cannot tell it. A launch passes it on.
 	Granted session.Permissions
+	// Membership is zero unless it is an agent's of a group.
+	Membership store.Membership
 }
 
 // Note is a person's remark on a session.

@@ -38,6 +38,7 @@ type Plan struct {
 	Unwritten bool
 	// Equipment is added to Command as it is launched.
 	Equipment harness.Equipment
+	Member    int64 // set for an agent of a group
 }
 
 // Placement is where a launch runs.
@@ -141,6 +142,7 @@ func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) 
 	l := store.Launch{
 		Session: store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}, Dir: plan.Command.Dir, Model: plan.Model, Permissions: plan.Permissions,
 		Started: time.Now(), PID: pid, PIDStarted: proc.Process{PID: pid}.Identity(), Place: place, Name: plan.Name, Origin: plan.Origin,
+		Member: plan.Member,
 	}
 	err := c.Store.Update(func(tx *store.Tx) error {
 		if err := tx.AddLaunch(&l); err != nil || !plan.Unwritten || plan.ID == "" {

@@ -69,6 +69,7 @@ func (c *Core) amend(sessions *catalog.Catalog) {
 			continue
 		}
 		s.Name, s.NameMinted, s.Notes = record.Name.Text, record.Name.Minted, record.Notes
+		s.Membership = record.Membership
 		s.Granted = harness.Granted(s.Harness, s.Summary.Mode, record.Permissions)
 		if s.Origin = record.Origin; s.Origin.Kind != "" {
 			if !s.Summary.LastHuman.After(s.Origin.Time) { // any mode in its transcript is still its parent's

@@ -22,6 +22,8 @@ type Launch struct {
 
 	Place Place // zero if the CLI replaced skein's process
 
+	Member int64 // set if it is an agent of a group
+
 	// Name and Origin wait here until the session's id is known.
 	Name   Name
 	Origin Origin
@@ -40,11 +42,11 @@ type Place struct {
 func (t *Tx) launches(condition string, args ...any) ([]Launch, error) {
 	return query(t, func(l *Launch) []any {
 		return []any{
-			&l.ID, &l.Session.Harness, &l.Session.ID, &l.Dir, &l.Model, &l.Permissions, millis{&l.Started}, millis{&l.Ended}, &l.PID, &l.PIDStarted,
+			&l.ID, &l.Member, &l.Session.Harness, &l.Session.ID, &l.Dir, &l.Model, &l.Permissions, millis{&l.Started}, millis{&l.Ended}, &l.PID, &l.PIDStarted,
 			&l.Place.Socket, &l.Place.Server, &l.Place.Pane, &l.Place.Session, &l.Place.Window, &l.Place.WindowName,
 			&l.Name.Text, &l.Name.Minted, &l.Origin.Kind, &l.Origin.Parent.Harness, &l.Origin.Parent.ID, &l.Origin.Entry, millis{&l.Origin.Time},
 		}
-	}, `select id, harness, session, dir, model, permissions, started, ended, pid, pid_started,
+	}, `select id, member, harness, session, dir, model, permissions, started, ended, pid, pid_started,
 		socket, server, pane, tmux_session, window, window_name, name, minted, kind, parent_harness, parent_id, entry, started
 		from launches where `+condition+` order by id`, args...)
 }
@@ -71,6 +73,9 @@ func (t *Tx) AddLaunch(l *Launch) (err error) {
 		l.Session.Harness, l.Dir, l.Model, l.Permissions, l.Started.UnixMilli(), l.PID, l.PIDStarted,
 		l.Place.Socket, l.Place.Server, l.Place.Pane, l.Place.Session, l.Place.Window, l.Place.WindowName,
 		l.Name.Text, l.Name.Minted, l.Origin.Kind, l.Origin.Parent.Harness, l.Origin.Parent.ID, l.Origin.Entry)
+	if err == nil {
+		err = t.enlist(l)
+	}
 	if err != nil || l.Session.ID == "" {
 		return err
 	}
@@ -96,6 +101,9 @@ func (t *Tx) Bind(launch int64, id string) error {
 		}
 	}
 	if err := t.set(key, "dir = ?, model = ?, permissions = ?", l.Dir, l.Model, l.Permissions); err != nil {
+		return err
+	}
+	if err := t.bindMember(l, key); err != nil {
 		return err
 	}
 	return t.exec(`update launches set session = ? where id = ?`, id, launch)

@@ -14,19 +14,42 @@ create table sessions (
 	dir text not null default '', model text not null default '', permissions integer not null default 0,
 	kind text not null default '', parent_harness text not null default '', parent_id text not null default '',
 	entry text not null default '', made integer not null default 0, unwritten integer not null default 0,
+	member integer not null default 0, group_id text not null default '', role text not null default '',
+	role_kind text not null default '', standing integer not null default 0,
 	primary key (harness, id)
 ) without rowid;
 create table notes (
 	id integer primary key autoincrement,
 	harness text not null, session text not null, text text not null, made integer not null
 );
+create table groups (
+	id text primary key, dir text, repo text, goal text, integration text, colour integer, settings text, head integer,
+	audit_size integer, started integer, active integer
+) strict, without rowid;
+create table members (
+	id integer primary key autoincrement, group_id text, role text, kind text, standing integer, name text,
+	harness text, session text, model text, permissions integer,
+	state text, identity text, launch integer, starter_pid integer, starter_id text, spawned integer,
+	dir text, worktree text, branch text, commit_id text,
+	task integer, duty text, since integer, alarms integer, report text, question text, asked integer, told integer, held text
+) strict;
+create table mail (
+	id integer primary key autoincrement, tag text, group_id text, recipient integer, sender text, text text,
+	handed integer, launch integer, patience integer, attempts integer
+) strict;
+create table tasks (
+	group_id text, number integer, position real, title text, detail text, status text, assignee text, branch text,
+	verdict text, reviewed text, rounds integer, updated integer,
+	primary key (group_id, number)
+) strict, without rowid;
+create table task_notes (id integer primary key, group_id text, task integer, author text, text text, made integer) strict;
 create table launches (
 	id integer primary key autoincrement,
 	harness text not null, session text not null, dir text not null, model text not null, permissions integer not null,
 	started integer not null, ended integer not null default 0, pid integer not null, pid_started text not null,
 	socket text not null, server text not null, pane text not null,
 	tmux_session text not null, window text not null, window_name text not null,
-	name text not null, minted integer not null,
+	name text not null, minted integer not null, member integer not null default 0,
 	kind text not null, parent_harness text not null, parent_id text not null, entry text not null
 );`,
 }

@@ -44,6 +44,7 @@ type Session struct {
 	Dir, Model  string
 	Permissions session.Permissions
 	Notes       []Note // oldest first
+	Membership  Membership
 }
 
 // Note is a person's remark on a session.
@@ -77,8 +78,10 @@ func (s *Snapshot) read(tx *Tx) (err error) {
 		return []any{
 			&s.Harness, &s.ID, &s.Name.Text, &s.Name.Minted, &s.Hidden, &s.Dir, &s.Model, &s.Permissions,
 			&s.Origin.Kind, &s.Origin.Parent.Harness, &s.Origin.Parent.ID, &s.Origin.Entry, millis{&s.Origin.Time}, &s.Unwritten,
+			&s.Membership.Member, &s.Membership.Group, &s.Membership.Role, &s.Membership.Kind, &s.Membership.Standing,
 		}
-	}, `select harness, id, name, minted, hidden, dir, model, permissions, kind, parent_harness, parent_id, entry, made, unwritten from sessions`)
+	}, `select harness, id, name, minted, hidden, dir, model, permissions, kind, parent_harness, parent_id, entry, made, unwritten,
+		member, group_id, role, role_kind, standing from sessions`)
 	if err != nil {
 		return err
 	}

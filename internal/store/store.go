@@ -1,4 +1,4 @@
-// Package store is the user's one SQLite database: names, notes, lineage and launches.
+// Package store is the user's one SQLite database: names, notes, lineage, launches and groups.
 //
 // Read and View never create the file. Update creates and migrates it. A file that is
 // damaged, or that a newer skein wrote, is reported and left as it is.
