@@ -16,7 +16,7 @@ import (
 )
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.TableParser, extension.StrikethroughParser))
+	return parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser()))
 })
 
 var markdownRenderer = sync.OnceValue(func() html.Renderer {
@@ -25,7 +25,7 @@ var markdownRenderer = sync.OnceValue(func() html.Renderer {
 		html.WithHardWraps(),
 		html.WithExtensions(
 			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), // the policy forbids style attributes
-			extension.StrikethroughHTMLRenderer,
+			extension.NewStrikethroughHTMLRenderer(),
 		),
 		html.WithNodeRendererDecorators(map[ast.NodeKind]html.NodeRendererDecorator{
 			ast.KindHTMLBlock: asText, ast.KindRawHTML: asText, ast.KindImage: asText, ast.KindLink: asText, ast.KindAutoLink: asText,

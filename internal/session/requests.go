@@ -58,7 +58,7 @@ func (r *requests) code(c *wire.Codec) {
 		c.Hash(&q.key)
 		c.Time(&q.at)
 		wire.Int(c, &q.model)
-		q.usage.Tokens.Code(c)
+		q.usage.Code(c)
 		c.Float(&q.usage.Cost)
 	})
 }

@@ -145,7 +145,7 @@ func TestOlderFileIsMigrated(t *testing.T) {
 	must(t, s.Update(addNote))
 	released := migrations
 	t.Cleanup(func() { migrations = released })
-	migrations = append(released[:len(released):len(released)], "update notes set text = text || '!'")
+	migrations = append(migrations, "update notes set text = text || '!'")
 	for range 2 {
 		if text := read(t, s).Session(key).Notes[0].Text; !strings.HasSuffix(text, "note !") {
 			t.Errorf("the migration did not run exactly once: the note ends in %q", text[len(text)-8:])

@@ -18,7 +18,7 @@ func Wrap(line string, width int) []string {
 		return []string{line}
 	}
 	text := strings.TrimLeft(line, " ")
-	if marker, rest, ok := strings.Cut(text, " "); ok && len(marker) <= 3 && strings.Contains("- * . )", strings.TrimLeft(marker, "0123456789")) && strings.Trim(marker, "0123456789") != "" {
+	if marker, rest, ok := strings.Cut(text, " "); ok && isListMarker(marker) {
 		text = rest
 	}
 	lead := line[:len(line)-len(text)]
@@ -54,4 +54,9 @@ func Dotted(parts ...string) string {
 		}
 	}
 	return strings.Join(kept, " · ")
+}
+
+func isListMarker(word string) bool {
+	sign := strings.TrimLeft(word, "0123456789")
+	return word == "-" || word == "*" || len(word) <= 3 && sign != word && (sign == "." || sign == ")")
 }

@@ -151,15 +151,16 @@ func (b *builder) call(block *reading.Block) {
 
 func (b *builder) result(block *reading.Block, took time.Duration) {
 	step := b.calls[block.Call]
-	if step == nil { // its call was in an earlier turn
+	switch {
+	case step == nil: // its call was in an earlier turn
 		step = b.step(session.ToolCall.String())
 		step.Tool, step.Call = block.Tool, block.Call
-	} else if took > 0 {
+	case took > 0:
 		step.DurationMS = new(took.Milliseconds())
 		if b.entry.End.IsZero() {
 			b.asked = session.Later(b.asked, b.entry.Time.Add(took))
 		}
-	} else if b.entry.Kinds()&session.KindsOf(session.ToolCall, session.Shell) == 0 { // one record has one time
+	case b.entry.Kinds()&session.KindsOf(session.ToolCall, session.Shell) == 0: // one record has one time
 		step.DurationMS = milliseconds(step.at, b.entry.Time)
 	}
 	if step.Result = &block.Text; block.Failed {
