@@ -28,7 +28,9 @@ type Config struct {
 	// Args are passed to a harness at every launch.
 	Args map[string][]string `toml:"args"`
 	// Unrestricted are the harnesses that may run with all permissions when they cannot honour an inherited level.
-	Unrestricted []string `toml:"unrestricted"`
+	Unrestricted []string        `toml:"unrestricted"`
+	Group        Group           `toml:"group"`
+	Roles        map[string]Role `toml:"roles"`
 }
 
 // Path returns where the settings are read from.
@@ -36,7 +38,7 @@ func Path(env osenv.Env) string { return filepath.Join(env.ConfigDir(), "config.
 
 // Load reads the settings. A missing file gives the defaults.
 func Load(env osenv.Env) (Config, error) {
-	var config Config
+	config := Config{Group: DefaultGroup()}
 	path := Path(env)
 	data, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -58,6 +60,9 @@ func Load(env osenv.Env) (Config, error) {
 			return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, "unrestricted"), err)
 		}
 		config.Unrestricted[i] = h.Info().Name
+	}
+	if key, err := config.checkGroup(); err != nil {
+		return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
 	}
 	relativeToConfig := osenv.Env{Vars: env.Vars, Dir: env.ConfigDir()}
 	for name, roots := range config.Roots {

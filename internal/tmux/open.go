@@ -55,9 +55,9 @@ func splitDirection(pane *Pane) string {
 	switch {
 	case pane == nil:
 		return ""
-	case pane.Width >= 2*minWidth:
+	case pane.Width > 2*minWidth: // the border takes a cell
 		return "-h"
-	case pane.Height >= 2*minHeight-1:
+	case pane.Height > 2*minHeight:
 		return "-v"
 	}
 	return ""

@@ -26,6 +26,7 @@ type Pane struct {
 	Dead          bool // its program has ended
 	InMode        bool // such as copy mode, which takes the keys
 	Watched       bool // it is the active pane of a window that a client shows
+	Zoomed        bool // its window is
 	CursorX       int
 	CursorY       int
 
@@ -48,6 +49,7 @@ func (p *Pane) fields() []field {
 		{"#{pane_pid}", &p.PID}, {"#{pane_current_path}", &p.Dir}, {"#{pane_title}", &p.Title},
 		{"#{pane_width}", &p.Width}, {"#{pane_height}", &p.Height}, {"#{pane_dead}", &p.Dead}, {"#{pane_in_mode}", &p.InMode},
 		{"#{&&:#{pane_active},#{window_active_clients}}", &p.Watched}, {"#{cursor_x}", &p.CursorX}, {"#{cursor_y}", &p.CursorY},
+		{"#{window_zoomed_flag}", &p.Zoomed},
 		{"#{" + launchOption + "}", &p.Launch}, {"#{" + labelOption + "}", &p.Label}, {"#{==:#{" + BordersOption + "},on}", &p.OwnsBorders},
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // includeFile lists, in the syntax of .gitignore, the ignored files that a new worktree needs, such as .env.
@@ -20,7 +19,7 @@ func copyIncluded(ctx context.Context, source repo, root string) error {
 	}
 	untracked := func(rules string) ([]string, error) {
 		out, err := source.git(ctx, "ls-files", "-z", "--others", "--ignored", rules)
-		return slices.Sorted(strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })), err
+		return slices.Sorted(slices.Values(splitNUL(out))), err
 	}
 	named, err := untracked("--exclude-from=" + includeFile)
 	if err != nil || len(named) == 0 {

@@ -17,6 +17,9 @@ import (
 	"skein/internal/osenv"
 )
 
+// BranchPrefix starts the name of every branch that skein makes.
+const BranchPrefix = "skein/"
+
 // Worktree is a checkout that Create made.
 type Worktree struct {
 	Root   string
@@ -35,6 +38,8 @@ type Options struct {
 	Dir  string // any folder of the source checkout
 	Name string // any text; the branch is skein/NAME, made safe and unique
 	From string // a commit; the default is the source's HEAD
+	// Detached makes no branch.
+	Detached bool
 }
 
 // Create makes a worktree below skein's data folder, and copies into it the
@@ -58,7 +63,11 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	if err := w.claim(ctx, source, homeOf(options.Env, common), slug(options.Name)); err != nil {
 		return w, err
 	}
-	if _, err = source.git(ctx, "worktree", "add", "--quiet", "-b", w.Branch, w.Root, w.Commit); err != nil {
+	attach := "-b" + w.Branch
+	if options.Detached {
+		attach, w.Branch = "--detach", ""
+	}
+	if _, err = source.git(ctx, "worktree", "add", "--quiet", attach, w.Root, w.Commit); err != nil {
 		_ = os.Remove(w.Root) // only if it is still empty
 		return w, err
 	}
@@ -66,8 +75,7 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	if err := errors.Join(os.MkdirAll(w.Dir, 0o700), copyIncluded(ctx, source, w.Root)); err != nil {
 		return w, errors.Join(err, w.Discard(ctx, options.Env))
 	}
-	changes, err := source.git(ctx, "--no-optional-locks", "status", "--porcelain")
-	w.Uncommitted = changes != ""
+	w.Uncommitted, err = Checkout{source}.Uncommitted(ctx)
 	return w, err
 }
 
@@ -81,7 +89,7 @@ func (w *Worktree) claim(ctx context.Context, source repo, home, name string) er
 		return err
 	}
 	for n, unique := 2, name; ; n, unique = n+1, fmt.Sprint(name, "-", n) {
-		w.Root, w.Branch = filepath.Join(home, unique), "skein/"+unique
+		w.Root, w.Branch = filepath.Join(home, unique), BranchPrefix+unique
 		if _, err := source.git(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+w.Branch); err == nil {
 			continue
 		}
@@ -94,7 +102,7 @@ func (w *Worktree) claim(ctx context.Context, source repo, home, name string) er
 // Discard undoes Create after a launch that failed. It refuses if the worktree or its branch holds any work.
 func (w Worktree) Discard(ctx context.Context, env osenv.Env) error {
 	source := repo{env, w.source}
-	if _, err := source.git(ctx, "worktree", "remove", w.Root); err != nil {
+	if _, err := source.git(ctx, "worktree", "remove", w.Root); err != nil || w.Branch == "" {
 		return err
 	}
 	_, err := source.git(ctx, "update-ref", "-d", "refs/heads/"+w.Branch, w.Commit)
