@@ -3,61 +3,10 @@ package harness
 import (
 	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
-
-// State is what an agent in a pane is doing.
-type State string
-
-// The states of an agent.
-const (
-	NeedsYou State = "needs_you" // a permission, question or trust dialog is open
-	Finished State = "finished"  // at rest after a turn that the person has not looked at
-	Working  State = "working"
-	Idle     State = "idle"
-	Starting State = "starting" // its interface is not up yet
-	Unknown  State = "unknown"  // it runs, and shows nothing that skein recognises
-	Exited   State = "exited"
-)
-
-// Urgency orders states; the most urgent is the lowest.
-func (s State) Urgency() int {
-	return slices.Index([]State{NeedsYou, Finished, Working, Starting, Idle, Unknown, Exited}, s)
-}
-
-// Words spells the state for people.
-func (s State) Words() string { return strings.ReplaceAll(string(s), "_", " ") }
-
-// AtRest reports whether the agent waits for a prompt.
-func (s State) AtRest() bool { return s == Finished || s == Idle }
-
-// Sight is what a screen shows. The zero value says that nothing was recognised.
-type Sight struct {
-	State  State  // NeedsYou, Working or Idle
-	Detail string // a dialog's question
-	// InputEmpty says that the input box has the keys and provably holds no draft.
-	InputEmpty bool
-}
-
-// ScreenReader is a harness that can tell its state from its pane.
-type ScreenReader interface {
-	ReadScreen(screen Screen) Sight
-}
-
-// Status is a CLI's own record of one of its processes.
-type Status struct {
-	SessionID string
-	State     State
-	Detail    string
-	Since     time.Time
-}
-
-// StatusKeeper is a harness whose processes keep such a record.
-type StatusKeeper interface {
-	Status(roots []string, pid int) (Status, bool)
-}
 
 // Screen is what a pane shows.
 type Screen struct {
@@ -95,7 +44,7 @@ func (s Screen) Last(match func(row int) bool) int {
 
 // Shows reports whether the rows from one on hold any of the phrases, in any case and however they wrap.
 func (s Screen) Shows(from int, phrases ...string) bool {
-	text := strings.ToLower(strings.Join(strings.Fields(strings.Join(s.Lines[min(max(from, 0), len(s.Lines)):], " ")), " "))
+	text := strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(s.Lines[min(max(from, 0), len(s.Lines)):], " "), "│", " ")), " "))
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, strings.ToLower(phrase)) })
 }
 
@@ -109,8 +58,66 @@ func (s Screen) Foot(rows int) int {
 	}))
 }
 
-// IsRule reports whether a row begins as a horizontal line.
-func (s Screen) IsRule(row int) bool { return strings.HasPrefix(s.Line(row), "──") }
+// Ruled returns the lowest two horizontal rules, which frame the input box of several CLIs. Without two, top is -1.
+func (s Screen) Ruled() (top, bottom int) {
+	isRule := func(row int) bool { return strings.HasPrefix(s.Lines[row], "──") }
+	bottom = s.Last(isRule)
+	return s.Last(func(row int) bool { return row < bottom && isRule(row) }), bottom
+}
+
+// EmptyBox reports whether the rules frame one row that holds only a marker, the cursor and perhaps a faint hint.
+func (s Screen) EmptyBox(marker string) bool {
+	top, bottom := s.Ruled()
+	return top >= 0 && bottom == top+2 && s.CursorY == top+1 && s.CursorX == ansi.StringWidth(marker) && s.Solid(top+1) == strings.TrimSpace(marker)
+}
+
+// Solid is Line without faint text, in which CLIs show hints and suggestions.
+func (s Screen) Solid(row int) string {
+	if row < 0 || row >= len(s.Styled) {
+		return ""
+	}
+	var solid, underCursor strings.Builder
+	var faint, reverse bool
+	for i, piece := range strings.Split(s.Styled[row], "\x1b[") {
+		if i > 0 {
+			var codes string
+			codes, piece, _ = strings.Cut(piece, "m")
+			faint, reverse = applyStyle(codes, faint, reverse)
+		}
+		switch {
+		case piece == "":
+		case faint:
+			underCursor.Reset() // a drawn cursor covers the hint's first letter
+		case reverse && underCursor.Len() == 0 && utf8.RuneCountInString(piece) == 1:
+			underCursor.WriteString(piece)
+		default:
+			solid.WriteString(underCursor.String() + piece)
+			underCursor.Reset()
+		}
+	}
+	return strings.TrimSpace(solid.String() + underCursor.String())
+}
+
+func applyStyle(codes string, faint, reverse bool) (_, _ bool) {
+	for code := range strings.SplitSeq(codes, ";") {
+		switch code {
+		case "38", "48", "58": // the rest is a colour
+			return faint, reverse
+		case "", "0":
+			faint, reverse = false, false
+		case "2", "22":
+			faint = code == "2"
+		case "7", "27":
+			reverse = code == "7"
+		}
+	}
+	return faint, reverse
+}
+
+// Spins reports whether text holds a braille spinner.
+func Spins(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return '⠁' <= r && r <= '⣿' })
+}
 
 // Dialog describes an open dialog by the lowest question on the screen.
 func (s Screen) Dialog() Sight {

@@ -22,16 +22,17 @@ func (Harness) Status(roots []string, pid int) (harness.Status, bool) {
 	return harness.Status{}, false
 }
 
-// ReadScreen implements harness.ScreenReader. The input box is a "❯" line below a rule.
+// ReadScreen implements harness.ScreenReader. The input box is a "❯" between two rules, and a dialog takes its place.
 func (Harness) ReadScreen(s harness.Screen) harness.Sight {
-	box := s.Last(func(row int) bool { return strings.HasPrefix(s.Lines[row], "❯") && s.IsRule(row-1) })
+	top, bottom := s.Ruled()
+	boxed := top >= 0 && (strings.HasPrefix(s.Lines[top+1], "❯") || strings.HasPrefix(s.Lines[top+1], "!"))
 	switch {
-	case s.Shows(max(box+1, s.Foot(4)), "Esc to cancel", "Enter to confirm", "Enter to select", "Do you want to proceed?"):
+	case s.Shows(max(bottom+1, s.Foot(3)), "esc to cancel", "enter to confirm", "enter to select"):
 		return s.Dialog()
-	case box < 0:
+	case !boxed:
 		return harness.Sight{}
-	case s.Shows(box+1, "esc to interrupt"):
-		return harness.Sight{State: harness.Working}
+	case s.Shows(bottom+1, "esc to interrupt"):
+		return harness.Sight{State: harness.Working, InputEmpty: s.EmptyBox("❯ ")}
 	}
-	return harness.Sight{State: harness.Idle, InputEmpty: s.Line(box) == "❯" && s.IsRule(box+1)}
+	return harness.Sight{State: harness.Idle, InputEmpty: s.EmptyBox("❯ ")}
 }
