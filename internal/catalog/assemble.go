@@ -52,6 +52,9 @@ func (c *Catalog) assemble() {
 		if s.Source.Title != "" {
 			s.Title = mask(s.Source.Title)
 		}
+		if session.IsMail(s.Title) { // some CLIs name a session after whatever came first
+			s.Title = ""
+		}
 		s.ParentID, s.Archived = s.Summary.ParentID, s.Source.Archived || s.Summary.Archived
 		s.ShortID = c.shortID(i)
 	}

@@ -8,10 +8,13 @@ import (
 	"strconv"
 
 	"skein/internal/catalog"
+	"skein/internal/deliver"
 	"skein/internal/harness"
+	"skein/internal/harness/all"
 	"skein/internal/osenv"
 	"skein/internal/session"
 	"skein/internal/store"
+	"skein/internal/tmux"
 	"skein/internal/worktree"
 )
 
@@ -36,7 +39,7 @@ func (c *Core) equipped(plan Plan, launch int64, warn func(string)) (harness.Com
 		return plan.Command, nil
 	}
 	c.sweepLaunchFolders(launch)
-	kit := harness.Kit{Equipment: plan.Equipment, Env: c.Env, Permissions: plan.Permissions, Folder: LaunchFolder(c.Env, launch)}
+	kit := harness.Kit{Equipment: plan.Equipment, Env: c.launchEnv(launch), Permissions: plan.Permissions, Folder: LaunchFolder(c.Env, launch)}
 	if session.Within(catalog.Resolved(plan.Command.Dir), catalog.Resolved(filepath.Join(c.Env.DataDir(), "worktrees"))) {
 		kit.Worktree = worktree.Describe(plan.Command.Dir)
 	}
@@ -67,4 +70,17 @@ func (c *Core) sweepLaunchFolders(fresh int64) {
 			_ = os.RemoveAll(filepath.Join(launchFolders(c.Env), entry.Name())) // the next launch tries again
 		}
 	}
+}
+
+// Recipient describes a launch's agent for delivery. Its transcript is as this Core saw it.
+func (c *Core) Recipient(l store.Launch) (deliver.Recipient, error) {
+	h, err := all.Find(l.Session.Harness)
+	to := deliver.Recipient{
+		Harness: h, Server: tmux.Server{Env: c.Env, Socket: l.Place.Socket}, Pane: l.Place.Pane,
+		Address: harness.Address{Env: c.Env, Session: l.Session.ID, Folder: LaunchFolder(c.Env, l.ID)},
+	}
+	if s := c.Find(l.Session); s != nil {
+		to.Address.Source = s.Source
+	}
+	return to, err
 }

@@ -10,9 +10,8 @@ import (
 // Address is a live agent, as its CLI's own channel needs it.
 type Address struct {
 	Env     osenv.Env
-	Root    string // the store that it uses
-	Session string // "" if that is not known yet
-	Dir     string
+	PID     int     // of the CLI
+	Session string  // "" if that is not known yet
 	Folder  string  // Kit.Folder of its launch; "" if skein did not start it
 	Source  *Source // its transcript; nil if it has none yet
 }

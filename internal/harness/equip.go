@@ -42,6 +42,7 @@ type Kit struct {
 
 // Worktree is a linked git worktree.
 type Worktree struct {
+	Root   string
 	Main   string // the main checkout
 	Common string // the repository's .git
 	Admin  string // this worktree's folder in it

@@ -24,7 +24,7 @@ func Describe(dir string) *harness.Worktree {
 	if firstLine(admin, "commondir") == "" || resolve(admin, firstLine(admin, "gitdir")) != resolve(dir, ".git") {
 		return nil
 	}
-	w := &harness.Worktree{Admin: admin, Common: filepath.Dir(filepath.Dir(admin))}
+	w := &harness.Worktree{Root: resolve(dir, "."), Admin: admin, Common: filepath.Dir(filepath.Dir(admin))}
 	if w.Main = w.Common; filepath.Base(w.Common) == ".git" {
 		w.Main = filepath.Dir(w.Common)
 	}

@@ -21,6 +21,7 @@ type processRecord struct {
 	sessionID string
 	procStart string
 	startedAt time.Time
+	inbox     string
 
 	status, waitingFor string
 	statusAt           time.Time
@@ -51,7 +52,7 @@ func processRecords(root string) []processRecord {
 		v, _ := fastjson.ParseBytes(data)
 		record := processRecord{
 			pid: v.GetInt("pid"), sessionID: decode.Str(v, "sessionId"),
-			procStart: decode.Str(v, "procStart"), startedAt: decode.Time(v, "startedAt"),
+			procStart: decode.Str(v, "procStart"), startedAt: decode.Time(v, "startedAt"), inbox: decode.Str(v, "messagingSocketPath"),
 			status: decode.Str(v, "status"), waitingFor: decode.Str(v, "waitingFor"), statusAt: decode.Time(v, "statusUpdatedAt"),
 		}
 		if ticks := v.GetInt64("procStart"); ticks != 0 {

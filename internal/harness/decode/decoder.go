@@ -127,6 +127,9 @@ func (d *Decoder) Wants(kind session.Kind) bool {
 
 // Add appends a block. The pointer lasts until the next block is added.
 func (d *Decoder) Add(kind session.Kind, text string) *session.Block {
+	if kind == session.Prompt && session.IsMail(text) { // most CLIs store it as if a person had typed it
+		kind = session.Message
+	}
 	d.Blocks = append(d.Blocks, session.Block{Kind: kind, Text: text})
 	return &d.Blocks[len(d.Blocks)-1]
 }

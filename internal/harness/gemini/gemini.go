@@ -37,7 +37,7 @@ func (Harness) Info() harness.Info {
 
 // Roots implements harness.Harness.
 func (Harness) Roots(env osenv.Env) []string {
-	home := env.Path(homeVariable, "~")
+	home := env.Own().Path(homeVariable, "~") // an equipped Gemini's home links to the person's
 	roots := []string{filepath.Join(home, ".gemini")}
 	if runtime.GOOS == "darwin" { // where it writes under the macOS sandbox
 		roots = append(roots, filepath.Join(home, ".cache", ".gemini"))

@@ -69,7 +69,7 @@ func command(options harness.Options, args ...string) harness.Command {
 		session.Edit:     `{"edit":"allow","bash":"ask"}`,
 		session.All:      `{"*":"allow"}`,
 	}[options.Permissions]; rules != "" {
-		c.Set = append(c.Set, "OPENCODE_PERMISSION="+rules)
+		c.Set = append(c.Set, permissionVariable+"="+rules)
 	}
 	c.Add(options.Args...)
 	return c

@@ -35,13 +35,15 @@ func (Harness) Roots(env osenv.Env) []string {
 	if dir := env.Get("PI_CODING_AGENT_SESSION_DIR"); dir != "" {
 		return []string{env.Abs(dir)}
 	}
-	agent := env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent")
+	agent := settingsDir(env)
 	roots := []string{env.Abs(cmp.Or(sessionDirSetting(agent), filepath.Join(agent, "sessions")))}
 	if dir := sessionDirSetting(env.Abs(".pi")); dir != "" {
 		roots = append([]string{env.Abs(dir)}, roots...)
 	}
 	return roots
 }
+
+func settingsDir(env osenv.Env) string { return env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent") }
 
 func sessionDirSetting(dir string) string {
 	data, err := os.ReadFile(filepath.Join(dir, "settings.json"))

@@ -1,0 +1,134 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"skein/internal/harness"
+	"skein/internal/observe"
+)
+
+const (
+	quietFor = 3 * time.Second // since a person's last key in the pane
+	// Gemini reads an Enter that comes on the heels of a paste as a line end.
+	pasteSettles = 300 * time.Millisecond
+	showsWithin  = 10 * time.Second
+	enterRepeats = 2 * time.Second
+	enterPresses = 3
+	lookEvery    = 40 * time.Millisecond
+)
+
+// obstacle says why keys are not safe in a pane, or is empty.
+func obstacle(seen observe.Observation) string {
+	switch {
+	case seen.Ready():
+		return ""
+	case seen.Dialog:
+		return "a dialog is open"
+	case seen.Pane.InMode:
+		return "its pane is in copy mode"
+	case seen.State == harness.Working:
+		return "it is in the middle of a turn"
+	case seen.State == harness.Starting:
+		return "it is still starting"
+	case seen.State.AtRest():
+		return "its input box holds a draft"
+	}
+	return "its input box is not on screen"
+}
+
+// holdsDraft reports whether Enter would submit text, and do nothing else.
+func holdsDraft(seen observe.Observation) bool {
+	return seen.State.AtRest() && !seen.InputEmpty && !seen.Dialog && !seen.Pane.InMode
+}
+
+func (to Recipient) typeIn(ctx context.Context, seen observe.Observation, text string) error {
+	hands, err := to.Server.Hands(ctx, to.Pane)
+	if err != nil {
+		return err
+	}
+	mark := strconv.FormatUint(xxhash.Sum64String(text), 36)
+	switch {
+	// A skein that was killed between its paste and its Enter left this draft, and nobody has pressed a key since.
+	case hands.Pasted == mark && holdsDraft(seen) && hands.AnyKey.Before(hands.PastedAt):
+		return to.submit(ctx, hands.Key)
+	case obstacle(seen) != "":
+		return &HeldError{obstacle(seen)}
+	case time.Since(hands.Key) < quietFor:
+		return &HeldError{"someone is typing in its pane"}
+	}
+	// The space closes any completion menu, which would take the Enter.
+	if err := to.Server.Paste(ctx, to.Pane, withoutMentions(text, seen.Pane.Dir)+" ", mark); err != nil {
+		return err
+	}
+	shown, err := to.await(ctx, showsWithin, func(now observe.Observation) bool { return !now.Ready() })
+	if err != nil {
+		return err
+	}
+	if !shown {
+		return &HeldError{"its input box did not take the text"}
+	}
+	time.Sleep(pasteSettles)
+	return to.submit(ctx, hands.Key)
+}
+
+// submit presses Enter until the draft is taken. Before each press it looks again, and stops for a dialog or a person's key.
+func (to Recipient) submit(ctx context.Context, lastKey time.Time) error {
+	for presses := 0; presses < enterPresses; presses++ {
+		hands, handsErr := to.Server.Hands(ctx, to.Pane)
+		seen, err := to.look(ctx)
+		switch err = errors.Join(handsErr, err); {
+		case err != nil:
+			return err
+		case presses > 0 && !holdsDraft(seen):
+			return to.Server.Settle(ctx, to.Pane)
+		case hands.Key.After(lastKey):
+			return &HeldError{"someone began to type; the message waits in its input box"}
+		case !holdsDraft(seen):
+			return &HeldError{"its screen changed before the message was submitted"}
+		}
+		if err := to.Server.Enter(ctx, to.Pane); err != nil {
+			return err
+		}
+		if taken, err := to.await(ctx, enterRepeats, func(now observe.Observation) bool { return !holdsDraft(now) }); err != nil {
+			return err
+		} else if taken {
+			return to.Server.Settle(ctx, to.Pane)
+		}
+	}
+	return &HeldError{"it did not submit the message, which waits in its input box"}
+}
+
+func (to Recipient) await(ctx context.Context, limit time.Duration, done func(observe.Observation) bool) (bool, error) {
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(lookEvery) {
+		if seen, err := to.look(ctx); err != nil || done(seen) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// withoutMentions escapes each @word that names a file, which a CLI would otherwise read into the prompt.
+func withoutMentions(text, dir string) string {
+	pieces := strings.Split(text, "@")
+	for i := 1; i < len(pieces); i++ {
+		name := pieces[i]
+		if end := strings.IndexAny(name, " \t\n,;!?()[]{}'`\""); end >= 0 {
+			name = name[:end]
+		}
+		if name = strings.TrimRight(name, "."); name != "" && !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		if _, err := os.Stat(name); err == nil {
+			pieces[i-1] += `\`
+		}
+	}
+	return strings.Join(pieces, "@")
+}
