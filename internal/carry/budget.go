@@ -1,16 +1,8 @@
 package carry
 
 import (
-	"encoding/json"
 	"fmt"
-	"strings"
-	"sync/atomic"
 	"unicode/utf8"
-
-	"skein/internal/parallel"
-	"skein/internal/redact"
-	"skein/internal/safetext"
-	"skein/internal/session"
 )
 
 const (
@@ -75,60 +67,4 @@ func Ends(text string, limit int) string {
 		tail++
 	}
 	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:head], tail-head, text[tail:])
-}
-
-// Mask removes secrets and escape sequences. Call it before anything is cut, since half a secret has no shape.
-func (h *History) Mask() {
-	var found atomic.Int64
-	mask := func(text string) string {
-		text = safetext.Block(text)
-		masked := redact.Mask(text)
-		if masked != text {
-			found.Add(1)
-		}
-		return masked
-	}
-	h.Context, h.Summary = maskJSON(h.Context, mask), mask(h.Summary)
-	parallel.Each(h.Exchanges, func(_ int, exchange Exchange) {
-		for i := range exchange {
-			exchange[i].Text = mask(exchange[i].Text)
-			for j, call := range exchange[i].Calls {
-				masked := session.Call{Tool: mask(call.Tool), Input: maskJSON(call.Input, mask), Output: mask(call.Output), Failed: call.Failed}
-				for _, file := range call.Files {
-					masked.Files = append(masked.Files, mask(file))
-				}
-				exchange[i].Calls[j] = masked
-			}
-		}
-	})
-	h.Lost.Secrets += int(found.Load())
-}
-
-// maskJSON masks each string that has escapes, which can hide a secret's shape,
-// and then the whole, where a field's name can reveal one.
-func maskJSON(text string, mask func(string) string) string {
-	if !strings.HasPrefix(text, "{") || !strings.Contains(text, `\`) {
-		return mask(text)
-	}
-	var out strings.Builder
-	copied, start, escaped := 0, -1, false
-	for i := 0; i < len(text); i++ {
-		switch {
-		case text[i] == '\\':
-			i, escaped = i+1, true
-		case text[i] == '"' && start < 0:
-			start, escaped = i, false
-		case text[i] == '"':
-			var plain string
-			if escaped && json.Unmarshal([]byte(text[start:i+1]), &plain) == nil {
-				if masked := mask(plain); masked != plain {
-					quoted, _ := json.Marshal(masked) // a string always has a JSON form
-					out.WriteString(text[copied:start] + string(quoted))
-					copied = i + 1
-				}
-			}
-			start = -1
-		}
-	}
-	return mask(out.String() + text[copied:])
 }

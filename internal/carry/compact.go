@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"skein/internal/session"
 )
 
 // Compactor replaces the older part of a history with a summary.
@@ -21,6 +23,7 @@ type Compactor struct {
 
 // Compaction is what a Compactor did.
 type Compaction struct {
+	Changed    bool  // a summary was written
 	Summarised int   // exchanges that went into the summary, wholly or in part
 	ByModel    bool  // else it is a digest
 	Failure    error // why the model was not used, if it was asked
@@ -45,7 +48,7 @@ func (c Compactor) Compact(ctx context.Context, h *History) (Compaction, error) 
 		return done, nil
 	}
 	var summary string
-	if c.Ask != nil {
+	if done.Changed = true; c.Ask != nil {
 		if summary, done.Failure = c.summarise(ctx, older, limit); ctx.Err() != nil {
 			return done, ctx.Err()
 		}
@@ -95,7 +98,9 @@ func (c Compactor) summarise(ctx context.Context, older *History, limit int64) (
 	}
 	for rest := paragraphs(brief.Messages()); len(rest) > 0; {
 		var text strings.Builder
-		text.WriteString((&History{Summary: summary}).Text())
+		if summary != "" {
+			text.WriteString(session.Said{Kind: session.Compaction, Text: summary}.Body())
+		}
 		for taken := 0; len(rest) > 0 && (taken == 0 || text.Len()+len(rest[0]) <= room); taken, rest = taken+1, rest[1:] {
 			text.WriteString("\n\n" + Ends(rest[0], room))
 		}

@@ -32,6 +32,7 @@ func At(t *transcript.Transcript, entry string) (Point, error) {
 	}
 	kinds := func(node int32) session.Kinds { return t.Tree.Nodes[node].Kinds }
 	prompts := func(node int32) bool { return kinds(node).Has(session.Prompt) }
+	speaks := func(node int32) bool { return kinds(node)&conversation != 0 }
 	// A prompt typed mid-turn can stand between a call and its result, so look a turn further each way.
 	first, end := max(at, 0), at+1
 	for seen := 0; first > 0 && seen < 2; first-- {
@@ -53,10 +54,16 @@ func At(t *transcript.Transcript, entry string) (Point, error) {
 	for count < len(path) && kinds(path[count]) == 0 && !p.Unfinished { // bookkeeping belongs to what it follows
 		count++
 	}
-	if !slices.ContainsFunc(path[count:], func(node int32) bool { return speaks(kinds(node)) }) {
+	if !slices.ContainsFunc(path[count:], speaks) {
 		count = len(path)
 	}
-	if p.nodes = path[:count]; !slices.ContainsFunc(p.nodes, func(node int32) bool { return speaks(kinds(node)) }) {
+	// Providers reject reasoning without the answer or call that it led to.
+	for i := count - 1; count < len(path) && i >= 0 && (kinds(path[i]) == session.KindsOf(session.Thinking) || !speaks(path[i])); i-- {
+		if speaks(path[i]) {
+			count = i
+		}
+	}
+	if p.nodes = path[:count]; !slices.ContainsFunc(p.nodes, speaks) {
 		return Point{}, errors.New("nothing had been said by that point; name a later entry")
 	}
 	p.Nodes = make([]session.Node, count)
@@ -70,10 +77,8 @@ func At(t *transcript.Transcript, entry string) (Point, error) {
 	return p, nil
 }
 
-func speaks(kinds session.Kinds) bool {
-	const conversation = 1<<(session.Context+1) - 1
-	return kinds&conversation != 0
-}
+// conversation holds the kinds that are said or run, as opposed to bookkeeping.
+const conversation session.Kinds = 1<<(session.Context+1) - 1
 
 // pathThrough returns the branch that holds an entry, to its end, and the entry's place in it.
 func pathThrough(t *transcript.Transcript, entry string) (path []int32, at int, err error) {

@@ -67,10 +67,6 @@ func (r *reader) block(b session.Block) {
 	blank := strings.TrimSpace(b.Text) == ""
 	switch b.Kind {
 	case session.Prompt:
-		if kind, text := session.Unmark(b.Text); kind != session.Prompt {
-			r.block(session.Block{Kind: kind, Text: text, Tool: "skein"})
-			return
-		}
 		if r.current = -1; blank {
 			b.Text = "[An attachment that could not be carried]"
 		}
@@ -188,8 +184,11 @@ func (h *History) Messages() []session.Said {
 	return messages
 }
 
-// Text spells out the history for a person or a model to read.
-func (h *History) Text() string { return strings.Join(paragraphs(h.Messages()), "\n\n") }
+// Text spells out the history for a person or a model to read. The heading comes first, so
+// that as another session's prompt the text is never taken for that session's own summary.
+func (h *History) Text(source string) string {
+	return strings.Join(slices.Insert(paragraphs(h.Messages()), 0, "[From the conversation "+source+"]"), "\n\n")
+}
 
 func paragraphs(messages []session.Said) []string {
 	texts := make([]string, len(messages))

@@ -43,9 +43,6 @@ func partOf(b session.Block) int {
 	case session.Compaction, session.Context:
 		return 2
 	case session.Prompt, session.Message, session.Shell:
-		if marked, _ := session.Unmark(b.Text); marked != session.Prompt {
-			return 2
-		}
 		return 3
 	case session.Reply, session.Thinking:
 		return 4

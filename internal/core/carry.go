@@ -31,6 +31,8 @@ func (c *Core) Carry(ctx context.Context, ref Ref, options DeriveOptions) (Deriv
 	}
 	if d.Harness != d.parent.Harness {
 		history.Mask()
+	} else {
+		history.Clean()
 	}
 	history.Shorten(carry.LongOutput)
 	budget := cmp.Or(options.Budget, carry.Budget(windowOf(d.parent, d.Harness).Tokens))
@@ -54,6 +56,7 @@ func (c *Core) Compact(ctx context.Context, ref Ref, options DeriveOptions) (Der
 	if err != nil {
 		return Derived{}, err
 	}
+	history.Clean()
 	if changed, err := d.compact(ctx, history, 0); err != nil {
 		return Derived{}, err
 	} else if !changed {
@@ -94,7 +97,7 @@ func (c *Core) CompactText(ctx context.Context, ref Ref, options DeriveOptions) 
 		return Compacted{}, err
 	}
 	_, err = d.compact(ctx, history, 0)
-	return Compacted{c.View.Text(history.Text()), OrNull(d.Summary), append([]string{}, d.Notes...), d.Warnings}, err
+	return Compacted{c.View.Text(history.Text(s.Ref())), OrNull(d.Summary), append([]string{}, d.Notes...), d.Warnings}, err
 }
 
 func historyAt(point carry.Point) (*carry.History, error) {
@@ -126,10 +129,13 @@ func (d *derivation) compact(ctx context.Context, history *carry.History, budget
 		compactor.Ask = func(ctx context.Context, prompt string) (string, error) { return d.ask(ctx, asker, prompt) }
 	}
 	done, err := compactor.Compact(ctx, history)
-	if err != nil || done.Summarised == 0 {
+	if err != nil || !done.Changed {
 		return false, err
 	}
 	older := term.Plural(done.Summarised, "exchange")
+	if done.Summarised == 0 {
+		older = "the earlier summary"
+	}
 	switch d.Summary = "digest"; {
 	case done.ByModel:
 		d.Summary = "model"

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"skein/internal/carry"
 	"skein/internal/catalog"
 	"skein/internal/harness"
-	"skein/internal/safetext"
 	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/term"
@@ -100,8 +98,10 @@ func (c *Core) derive(ctx context.Context, ref Ref, kind store.Kind, options Der
 		kind = store.Branch
 	}
 	d.Origin = store.Origin{Kind: kind, Parent: KeyOf(s), Entry: d.point.Last().ID}
-	if d.Name = (store.Name{Text: safetext.Line(options.Name)}); d.Name.Text == "" {
+	if options.Name == "" {
 		d.Name = store.Name{Text: d.defaultName(), Minted: true}
+	} else if d.Name.Text, err = CheckName(options.Name); err != nil {
+		return nil, err
 	}
 	d.draft = harness.NewSession{Options: c.harnessOptions(d.Harness, options.LaunchOptions, dir), Launches: !options.Unlaunched}
 	if !c.View.NoContent { // a CLI shows its name, and it is part of the command
@@ -145,48 +145,6 @@ func (d *derivation) permit() error {
 func (d *derivation) rehearse(h harness.Harness, level session.Permissions, prompt string) error {
 	_, err := harness.NewSession{Options: harness.Options{Env: d.core.Env, Permissions: level, Prompt: prompt}}.Open(h, "id", "")
 	return err
-}
-
-// DefaultForkName returns what a fork of a session is called if it is given no name.
-func DefaultForkName(s *catalog.Session) string {
-	name, generation := nameOf(s), 0
-	if stem, rest, ok := cutLast(name, " (fork"); ok && rest == ")" {
-		name, generation = stem, 1
-	} else if n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(rest, " "), ")")); ok && err == nil && n > 0 {
-		name, generation = stem, n
-	}
-	if generation == 0 {
-		return suffixed(name, "fork")
-	}
-	return suffixed(name, "fork "+strconv.Itoa(generation+1))
-}
-
-func (d *derivation) defaultName() string {
-	suffix := "compacted"
-	switch d.Origin.Kind {
-	case store.Fork, store.Branch:
-		return DefaultForkName(d.parent)
-	case store.Carry:
-		if suffix = "carried"; d.Harness != d.parent.Harness {
-			suffix = d.Harness.Info().Program
-		}
-	}
-	name := nameOf(d.parent)
-	if stem, _, ok := cutLast(name, " ("); ok && d.parent.NameMinted && Kind(d.parent) != store.Fork && Kind(d.parent) != store.Branch {
-		name = stem // or the suffixes of a long-lived conversation would pile up
-	}
-	return suffixed(name, suffix)
-}
-
-func nameOf(s *catalog.Session) string { return View{}.Called(s) }
-
-func suffixed(name, suffix string) string { return term.Fit(name, 60) + " (" + suffix + ")" }
-
-func cutLast(text, separator string) (before, after string, found bool) {
-	if i := strings.LastIndex(text, separator); i >= 0 {
-		return text[:i], text[i+len(separator):], true
-	}
-	return text, "", false
 }
 
 // finish gives the session its folder, has create add it to the store, and records where it came from.

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"strings"
 
+	"skein/internal/catalog"
 	"skein/internal/harness"
+	"skein/internal/redact"
 	"skein/internal/store"
 )
 
@@ -33,6 +35,7 @@ func (d *derivation) fork(ctx context.Context) (Derived, error) {
 		if err != nil {
 			return harness.Made{}, err
 		}
+		history.Clean()
 		return d.write(ctx, history)
 	})
 }
@@ -45,12 +48,45 @@ func Unwritten(err error) (store.Session, bool) {
 	return store.Session{}, false
 }
 
+// unwrittenForks stands in for the forks that have no transcript yet, so that a family is whole
+// from the moment of forking. Their sources are empty: they can be shown, and not read.
+func (c *Core) unwrittenForks() (forks []*catalog.Session) {
+	for _, record := range c.Stored().Sessions {
+		if !record.Unwritten || c.Find(record.Key) != nil {
+			continue
+		}
+		parent := c.Find(record.Origin.Parent)
+		if parent == nil {
+			continue // it can never be made again
+		}
+		fork := &catalog.Session{
+			Transcript: &catalog.Transcript{Harness: parent.Harness, Source: &harness.Source{}},
+			ID:         record.ID, ShortID: idStart(record.ID), Title: redact.Mask(record.Name.Text), CWD: record.Dir,
+			Name: record.Name.Text, NameMinted: record.Name.Minted, Notes: record.Notes,
+			Origin: record.Origin, ParentID: parent.ID, Parent: parent, LastActive: record.Origin.Time, State: catalog.Resumable,
+		}
+		if _, running := c.runningIn(record.Key); running {
+			fork.State = catalog.Running
+		}
+		forks = append(forks, fork)
+	}
+	return forks
+}
+
+// runningIn returns the process of a session's live launch.
+func (c *Core) runningIn(key store.Key) (pid int, ok bool) {
+	for _, l := range c.Stored().Launches {
+		if l.Session == key && isAlive(l) {
+			return l.PID, true
+		}
+	}
+	return 0, false
+}
+
 // Refork makes an unwritten fork again from its branch point, with the id, name, folder and permissions that it had.
 func (c *Core) Refork(ctx context.Context, fork store.Session, options DeriveOptions) (Derived, error) {
-	for _, l := range c.Stored().Launches {
-		if l.Session == fork.Key && isAlive(l) && !options.Force {
-			return Derived{}, fmt.Errorf("%s is running in process %d; resume it anyway with --force", RefOf(fork.Key), l.PID)
-		}
+	if pid, running := c.runningIn(fork.Key); running && !options.Force {
+		return Derived{}, fmt.Errorf("%s is running in process %d; resume it anyway with --force", RefOf(fork.Key), pid)
 	}
 	ref, err := c.Resolve(ctx, RefOf(fork.Origin.Parent))
 	if err != nil {

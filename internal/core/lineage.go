@@ -27,7 +27,7 @@ func (c *Core) Tree(ctx context.Context, of *catalog.Session) ([]*Relative, erro
 		return nil, err
 	}
 	var families []*Relative
-	for _, root := range Forest(c.Catalog.Select(func(*catalog.Session) bool { return true })) {
+	for _, root := range Forest(append(c.Catalog.Select(func(*catalog.Session) bool { return true }), c.unwrittenForks()...)) {
 		members := root.Flatten()
 		if of == nil && (len(members) > 1 || root.ParentID != "") ||
 			of != nil && slices.ContainsFunc(members, func(r *Relative) bool { return KeyOf(r.Session) == KeyOf(of) }) {
@@ -131,6 +131,9 @@ func (c *Core) Descent(s *catalog.Session) string {
 	if s.Origin.Kind == store.Branch {
 		text += " · from entry " + safetext.Line(s.Origin.Entry)
 	}
+	if s.Source.Path == "" {
+		text += " · not prompted yet"
+	}
 	return text
 }
 
@@ -186,6 +189,7 @@ func (c *Core) withKin(ctx context.Context, s *catalog.Session) (_ *catalog.Sess
 	}
 	s = cmp.Or(c.Find(key), s)
 	children = c.Catalog.Select(func(other *catalog.Session) bool { return other.Parent == s })
+	children = append(children, only(c.unwrittenForks(), func(fork *catalog.Session) bool { return fork.Parent == s })...)
 	slices.SortFunc(children, eldestFirst)
 	return s, children, nil
 }

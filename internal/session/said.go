@@ -35,15 +35,16 @@ func (s Said) Body() string {
 	return s.Text
 }
 
-// Unmark undoes Body for text in the user's role. Its kind is Prompt unless skein marked it.
-func Unmark(body string) (Kind, string) {
-	if text, ok := strings.CutPrefix(body, summaryOpening); ok {
-		return Compaction, text
+// Unmark undoes Body: a summary or context that skein stored in the user's role is no prompt.
+func (b *Block) Unmark() {
+	if b.Kind != Prompt {
+		return
 	}
-	if text, ok := strings.CutPrefix(body, contextOpening); ok {
-		return Context, text
+	if text, ok := strings.CutPrefix(b.Text, summaryOpening); ok {
+		b.Kind, b.Text = Compaction, text
+	} else if text, ok := strings.CutPrefix(b.Text, contextOpening); ok {
+		b.Kind, b.Text, b.Tool = Context, text, "carried"
 	}
-	return Prompt, body
 }
 
 // Flat returns the text with the calls spelled out, for a CLI that takes only its own tools' calls.

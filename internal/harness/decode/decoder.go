@@ -41,6 +41,9 @@ type Decoder struct {
 
 // Emit hands the record on and starts an empty one.
 func (d *Decoder) Emit() {
+	for i := range d.Blocks {
+		d.Blocks[i].Unmark()
+	}
 	d.Cursor, d.emitted = d.at, true
 	d.stopped = d.stopped || !d.yield(&d.Record)
 	d.clear()

@@ -1,0 +1,52 @@
+package core
+
+import (
+	"strconv"
+	"strings"
+
+	"skein/internal/catalog"
+	"skein/internal/store"
+	"skein/internal/term"
+)
+
+// DefaultForkName returns what a fork of a session is called if it is given no name.
+func DefaultForkName(s *catalog.Session) string {
+	name, generation := nameOf(s), 0
+	if stem, rest, ok := cutLast(name, " (fork"); ok && rest == ")" {
+		name, generation = stem, 1
+	} else if n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(rest, " "), ")")); ok && err == nil && n > 0 {
+		name, generation = stem, n
+	}
+	if generation == 0 {
+		return suffixed(name, "fork")
+	}
+	return suffixed(name, "fork "+strconv.Itoa(generation+1))
+}
+
+func (d *derivation) defaultName() string {
+	suffix := "compacted"
+	switch d.Origin.Kind {
+	case store.Fork, store.Branch:
+		return DefaultForkName(d.parent)
+	case store.Carry:
+		if suffix = "carried"; d.Harness != d.parent.Harness {
+			suffix = d.Harness.Info().Program
+		}
+	}
+	name := nameOf(d.parent)
+	if stem, _, ok := cutLast(name, " ("); ok && d.parent.NameMinted && Kind(d.parent) != store.Fork && Kind(d.parent) != store.Branch {
+		name = stem // or the suffixes of a long-lived conversation would pile up
+	}
+	return suffixed(name, suffix)
+}
+
+func nameOf(s *catalog.Session) string { return View{}.Called(s) }
+
+func suffixed(name, suffix string) string { return term.Fit(name, 60) + " (" + suffix + ")" }
+
+func cutLast(text, separator string) (before, after string, found bool) {
+	if i := strings.LastIndex(text, separator); i >= 0 {
+		return text[:i], text[i+len(separator):], true
+	}
+	return text, "", false
+}
