@@ -16,6 +16,8 @@ import (
 // Point is a place from which a conversation can go on.
 type Point struct {
 	harness.Cut
+	// Entry is the id of the last thing said or run. At finds the same point from it.
+	Entry string
 	// Unfinished says that tool calls at the end were left out, since they have no result yet.
 	Unfinished bool
 
@@ -63,12 +65,14 @@ func At(t *transcript.Transcript, entry string) (Point, error) {
 			count = i
 		}
 	}
-	if p.nodes = path[:count]; !slices.ContainsFunc(p.nodes, speaks) {
-		return Point{}, errors.New("nothing had been said by that point; name a later entry")
+	if p.nodes = path[:count]; !slices.ContainsFunc(p.nodes, func(node int32) bool { return kinds(node)&withModel != 0 }) {
+		return Point{}, errors.New("the model had not been prompted by that point; name a later entry")
 	}
 	p.Nodes = make([]session.Node, count)
 	for i, node := range p.nodes {
-		p.Nodes[i] = t.Tree.Nodes[node]
+		if p.Nodes[i] = t.Tree.Nodes[node]; speaks(node) {
+			p.Entry = p.Nodes[i].ID
+		}
 	}
 	if next := slices.IndexFunc(path[count:], func(node int32) bool { return kinds(node) != 0 }); next >= 0 {
 		p.Before = t.Tree.Nodes[path[count+next]].Cursor.At
@@ -77,8 +81,10 @@ func At(t *transcript.Transcript, entry string) (Point, error) {
 	return p, nil
 }
 
-// conversation holds the kinds that are said or run, as opposed to bookkeeping.
-const conversation session.Kinds = 1<<(session.Context+1) - 1
+const (
+	conversation session.Kinds = 1<<(session.Context+1) - 1                                 // said or run, as opposed to bookkeeping
+	withModel    session.Kinds = 1<<session.Prompt | 1<<session.Reply | 1<<session.ToolCall // without one, a transcript is no session
+)
 
 // pathThrough returns the branch that holds an entry, to its end, and the entry's place in it.
 func pathThrough(t *transcript.Transcript, entry string) (path []int32, at int, err error) {

@@ -97,7 +97,7 @@ func (c *Core) derive(ctx context.Context, ref Ref, kind store.Kind, options Der
 	if kind == store.Fork && ref.Entry != "" && !d.point.Whole {
 		kind = store.Branch
 	}
-	d.Origin = store.Origin{Kind: kind, Parent: KeyOf(s), Entry: d.point.Last().ID}
+	d.Origin = store.Origin{Kind: kind, Parent: KeyOf(s), Entry: d.point.Entry}
 	if options.Name == "" {
 		d.Name = store.Name{Text: d.defaultName(), Minted: true}
 	} else if d.Name.Text, err = CheckName(options.Name); err != nil {

@@ -129,7 +129,7 @@ func (c *Core) Descent(s *catalog.Session) string {
 		text += " · " + verb + term.Ago(at, c.Now)
 	}
 	if s.Origin.Kind == store.Branch {
-		text += " · from entry " + safetext.Line(s.Origin.Entry)
+		text += " · from entry " + safetext.Line(session.ShortEntry(s.Origin.Entry))
 	}
 	if s.Source.Path == "" {
 		text += " · not prompted yet"

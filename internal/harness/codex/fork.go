@@ -18,7 +18,11 @@ func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness
 	if err != nil {
 		return harness.Made{}, err
 	}
-	index, _ := decode.Split(cut.Last().Cursor.At)
+	index, offset := decode.Split(cut.Last().Cursor.At)
+	for offset == 0 && cut.Last().Kinds == 0 { // only the mark of a segment of which nothing is inherited
+		cut.Nodes = cut.Nodes[:len(cut.Nodes)-1]
+		index, offset = decode.Split(cut.Last().Cursor.At)
+	}
 	base := segments[index]
 	parts := make([]decode.Part, index+1)
 	parts[index] = decode.Part{Path: base.Path, Length: base.length}
@@ -65,6 +69,9 @@ func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness
 		parts[index].Length = end.Offset
 		err = encode.Each(parts[index:], harness.Request{}, func(d *decode.Decoder, record *decode.Value) {
 			if d.At() > 0 {
+				if decode.Str(record, "type") == "turn_context" { // Codex goes on in the last one's folder
+					record.Get("payload").Set("cwd", meta.Get("cwd"))
+				}
 				lines.Copy(record)
 			}
 		})
