@@ -124,7 +124,7 @@ func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []s
 // nextModel returns the parent's model, or else the default one. pi goes on with that of the last reply.
 func nextModel(draft harness.NewSession) (provider, model string) {
 	var settings struct{ DefaultProvider, DefaultModel string }
-	data, _ := os.ReadFile(filepath.Join(agentDir(draft), "settings.json"))
+	data, _ := os.ReadFile(filepath.Join(agentDir(draft.Env), "settings.json"))
 	_ = json.Unmarshal(data, &settings) // pi, too, goes on with its defaults
 	provider, model = settings.DefaultProvider, settings.DefaultModel
 	if draft.Parent.Source != nil {
@@ -135,10 +135,6 @@ func nextModel(draft harness.NewSession) (provider, model string) {
 		})
 	}
 	return cmp.Or(provider, "import"), cmp.Or(model, "import")
-}
-
-func agentDir(draft harness.NewSession) string {
-	return draft.Env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent")
 }
 
 // writer builds a session's file, one chain of entries.
@@ -159,7 +155,7 @@ func (w *writer) store(h Harness, id string) (harness.Made, error) {
 		w.entry(newEntry{Type: "session_info", Name: w.draft.Name})
 	}
 	folder := w.draft.Root(h)
-	if folder == filepath.Join(agentDir(w.draft), "sessions") { // a folder that the person chose is flat
+	if folder == filepath.Join(agentDir(w.draft.Env), "sessions") { // a folder that the person chose is flat
 		spelled := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(w.draft.Dir, `/\`))
 		folder = filepath.Join(folder, "--"+spelled+"--")
 	}

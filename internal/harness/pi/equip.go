@@ -42,7 +42,7 @@ func (Harness) Equip(c *harness.Command, kit harness.Kit) error {
 }
 
 func trustDecisions(c *harness.Command, kit harness.Kit) map[string]bool {
-	data, _ := os.ReadFile(filepath.Join(settingsDir(equip.Env(c, kit)), "trust.json"))
+	data, _ := os.ReadFile(filepath.Join(agentDir(equip.Env(c, kit)), "trust.json"))
 	var saved map[string]*bool
 	_ = json.Unmarshal(equip.Plain(data), &saved) // with none, pi asks
 	decisions := map[string]bool{}

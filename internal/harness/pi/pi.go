@@ -35,7 +35,7 @@ func (Harness) Roots(env osenv.Env) []string {
 	if dir := env.Get("PI_CODING_AGENT_SESSION_DIR"); dir != "" {
 		return []string{env.Abs(dir)}
 	}
-	agent := settingsDir(env)
+	agent := agentDir(env)
 	roots := []string{env.Abs(cmp.Or(sessionDirSetting(agent), filepath.Join(agent, "sessions")))}
 	if dir := sessionDirSetting(env.Abs(".pi")); dir != "" {
 		roots = append([]string{env.Abs(dir)}, roots...)
@@ -43,7 +43,7 @@ func (Harness) Roots(env osenv.Env) []string {
 	return roots
 }
 
-func settingsDir(env osenv.Env) string { return env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent") }
+func agentDir(env osenv.Env) string { return env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent") }
 
 func sessionDirSetting(dir string) string {
 	data, err := os.ReadFile(filepath.Join(dir, "settings.json"))
