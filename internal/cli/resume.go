@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -34,14 +35,19 @@ func (o launchOptions) placement() core.Placement {
 
 func (a *app) resumeCommand() *cobra.Command {
 	var options launchOptions
+	var query string
 	cmd := &cobra.Command{
-		Use:               "resume REF [-- ARGS]",
-		Short:             "Continue a session in its own CLI and folder",
+		Use:               "resume [REF] [-- ARGS]",
+		Short:             "Continue a session in its own CLI and folder; without a REF, choose it in the browser",
 		Example:           "  skein resume 3f9a\n  skein resume 'webhook retries' --prompt 'run the tests'\n  skein resume . -- --model opus",
-		Args:              needs("REF"),
+		Args:              needs("[REF]"),
 		ValidArgsFunction: a.completeRef,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			args, options.Args = splitAtDash(cmd, args)
+			if args, options.Args = splitAtDash(cmd, args); len(args) == 0 {
+				return a.browseToResume(cmd, query, options)
+			} else if query != "" {
+				return errors.New("-q searches in the browser, which opens only without a REF; leave one of them out")
+			}
 			c, ref, err := a.resolve(cmd.Context(), args[0])
 			if err != nil || ref.Entry != "" {
 				return a.resumeAnew(cmd.Context(), ref, err, options)
@@ -54,6 +60,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		},
 	}
 	launchFlags(cmd, &options)
+	queryFlag(cmd, &query)
 	cmd.Flags().BoolVar(&options.Force, "force", false, "resume even if the session is running")
 	cmd.Flags().BoolVar(&options.print, "print", false, "print the command instead of running it")
 	cmd.Flags().BoolVar(&options.json, "json", false, "like --print, as JSON")

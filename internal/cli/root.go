@@ -11,7 +11,8 @@ import (
 var version string
 
 const rootHelp = `skein finds the sessions of Claude Code, Codex, Copilot CLI, OpenCode, pi,
-Gemini CLI and OpenSRE, and continues any of them.
+Gemini CLI and OpenSRE, and continues any of them. On a terminal, skein alone
+opens the browser.
 
 A REF is [harness:]id[:entry]. The id may be a prefix of 4 or more characters,
 or part of a name or title. "." is the latest session in this folder.
@@ -26,10 +27,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.runList(cmd.Context(), listOptions{limit: a.defaultLimit()})
-		},
 	}
+	a.browseByDefault(root)
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
@@ -68,6 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.noteCommand(),
 		a.mcpCommand(),
 		a.doctorCommand(),
+		a.demoCommand(),
 	)
 	root.AddCommand(a.paneCommand())
 	root.SetHelpCommandGroupID("care")

@@ -26,6 +26,7 @@ type Scan struct {
 	Batches  [][]Source
 	Locks    []LockFile
 	Problems []error
+	Folders  []string // in which a new transcript or a sign of life would appear; some may not exist
 }
 
 // Add records found sources, and keeps the slice.
@@ -67,7 +68,15 @@ func (s *Scan) Fail(err error) {
 func (s *Scan) List(dir string) dirscan.Listing {
 	listing, err := dirscan.List(dir, func(name string) bool { return !strings.HasPrefix(name, ".") })
 	s.Fail(err)
+	s.Expect(dir)
 	return listing
+}
+
+// Expect records a folder that is worth watching.
+func (s *Scan) Expect(dir string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Folders = append(s.Folders, dir)
 }
 
 // FileSource describes a transcript that is one file. Its key survives a move,

@@ -24,6 +24,7 @@ type Layout struct {
 	Style   term.Style
 	Full    bool // fold nothing but boilerplate
 	Hidden  bool // the view hides all text
+	NoIDs   bool // leave the entries' ids out
 
 	lines    []Line
 	entry    *Entry // whose lines are being added

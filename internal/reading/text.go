@@ -13,7 +13,7 @@ const (
 )
 
 // hasMargin reports whether there is room for ids beside the text. Otherwise they go above it.
-func (l *Layout) hasMargin() bool { return l.Width == 0 || l.IDWidth <= l.Width/5 }
+func (l *Layout) hasMargin() bool { return !l.NoIDs && (l.Width == 0 || l.IDWidth <= l.Width/5) }
 
 // room returns the cells left for text, or zero for any number.
 func (l *Layout) room(used int) int {
@@ -50,7 +50,7 @@ func (l *Layout) add(text string) {
 // put adds a line of the current entry, beside its id unless the line above is of the same entry.
 func (l *Layout) put(text string) {
 	id, padding := "", l.IDWidth+2
-	if e := l.entry; e != nil && e != l.named {
+	if e := l.entry; e != nil && e != l.named && !l.NoIDs {
 		colour := term.Dim
 		if e.Target {
 			colour = "7;" + term.Yellow

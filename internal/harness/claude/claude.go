@@ -38,6 +38,7 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
+	scan.Expect(dirscan.Join(scan.Root, "sessions"))
 	parallel.Each(scan.List(dirscan.Join(scan.Root, "projects")).Dirs, func(_ int, folder string) {
 		listing := scan.List(folder)
 		scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })

@@ -51,6 +51,7 @@ func (Harness) Discover(scan *harness.Scan) {
 			return name == eventsFile || name == workspaceFile || isHoldFile(name)
 		})
 		scan.Fail(err)
+		scan.Expect(folder)
 		var source harness.Source
 		var workspace uint64
 		for _, file := range listing.Files {

@@ -52,9 +52,11 @@ func (Harness) Roots(env osenv.Env) []string {
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
 	if file, ok := dirscan.Stat(scan.Root); ok {
+		scan.Expect(filepath.Dir(scan.Root))
 		discoverDatabase(scan, file)
 		return
 	}
+	scan.Expect(scan.Root)
 	// Builds from other channels use opencode-<channel>.db.
 	listing, err := dirscan.List(scan.Root, func(name string) bool {
 		return strings.HasPrefix(name, "opencode") && strings.HasSuffix(name, ".db")

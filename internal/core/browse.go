@@ -1,0 +1,101 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"skein/internal/catalog"
+	"skein/internal/launch"
+	"skein/internal/search"
+	"skein/internal/store"
+)
+
+// Browse is Search for a person who is typing. It leaves out the sessions that are not read
+// yet, and a query without words gives all that its filters allow, whatever the limit.
+func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchResult, err error) {
+	if result.Query, err = search.Parse(options.Query, false); err != nil {
+		return result, err
+	}
+	only := options.Filter.Only
+	options.Filter.Only = func(s *catalog.Session) bool { return s.IsRead() && (only == nil || only(s)) }
+	if options.IndexedOnly = true; result.Query.HasText() {
+		return l.Search(ctx, options)
+	}
+	keep, err := l.searchMatcher(options.Filter, result.Query.Filters)
+	if err != nil {
+		return result, err
+	}
+	sessions := l.Catalog.Select(keep)
+	result.Hits, result.Total = make([]search.Hit, len(sessions)), len(sessions)
+	for i, s := range sessions {
+		result.Hits[i].Session = s
+	}
+	return result, nil
+}
+
+// Obstacles say why each thing cannot be done with a session. Nil is no reason known before trying.
+type Obstacles struct {
+	Resume  error // also if it is running
+	Move    error // resume it in another folder
+	Command error // spell the command that resumes it
+	Derive  error // fork or compact it
+	Carry   error
+	Edit    error
+	Parent  error
+	Record  error // name it, or keep notes on it
+}
+
+// Obstacles checks a session, and changes nothing.
+func (c *Core) Obstacles(s *catalog.Session) (o Obstacles) {
+	installed := c.CanLaunch(s.Harness, Beside)
+	_, o.Carry = c.launchDir(s, "")
+	_, o.Command = c.ResumeLine(s)
+	_, o.Resume = c.PlanResume(s, LaunchOptions{})
+	_, o.Move = c.PlanResume(s, LaunchOptions{Dir: c.Env.Home()})
+	_, o.Edit = c.EditDir(s)
+	o.Resume, o.Move, o.Derive = cmp.Or(o.Resume, installed), cmp.Or(o.Move, installed), cmp.Or(o.Carry, installed)
+	o.Parent, o.Record = NoParent(s), c.StoreProblem()
+	return o
+}
+
+// NoParent says why a session has no parent to go to, and is nil if it has one.
+func NoParent(s *catalog.Session) error {
+	switch {
+	case s.ParentID == "":
+		return errors.New("this session is no fork")
+	case s.Parent == nil:
+		return fmt.Errorf("its parent, %s, is no longer on record", idStart(s.ParentID))
+	}
+	return nil
+}
+
+// ResumeLine spells, for a shell, the command that resumes a session once it is not running.
+func (c *Core) ResumeLine(s *catalog.Session) (string, error) {
+	plan, err := c.PlanResume(s, LaunchOptions{Force: true})
+	if err != nil {
+		return "", err
+	}
+	return launch.ShellLine(plan.Command), nil
+}
+
+// WithoutFlags returns an error's cause without the advice to pass a flag, for a front end that has none.
+func WithoutFlags(err error) string {
+	text := err.Error()
+	if at := strings.LastIndex(text, "; "); at > 0 && strings.Contains(text[at:], " --") {
+		return text[:at]
+	}
+	return text
+}
+
+// Known returns a session that has been read whole, or nil.
+func (l Look) Known(key store.Key) *catalog.Session {
+	if l.Core == nil {
+		return nil
+	} else if s := l.Find(key); s != nil && s.IsRead() {
+		return s
+	}
+	return nil
+}

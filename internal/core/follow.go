@@ -1,0 +1,197 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"skein/internal/catalog"
+	"skein/internal/config"
+	"skein/internal/proc"
+	"skein/internal/watch"
+)
+
+const (
+	firstScreens = 60 // sessions read before a first look is shown
+	// Without an event, the stores are still looked at this often: not all can be watched, and ages move on.
+	lookEvery      = time.Minute
+	checkLiveEvery = 2 * time.Second // a process that ends writes no file
+	indexShowEvery = time.Second
+	leastRest      = 150 * time.Millisecond
+)
+
+// Look is a Core that no longer changes, so that Browse, Read and whatever else
+// only reads may run on it concurrently. To change anything, open another.
+type Look struct {
+	*Core
+	Partial bool // reading or indexing goes on, and a fuller Look follows
+	Notices []string
+}
+
+// Showing returns the same Look through another View.
+func (l Look) Showing(view View) Look {
+	if l.Core != nil {
+		c := *l.Core
+		c.View, l.Core = view, &c
+	}
+	return l
+}
+
+// Follower keeps a front end's view of the stores current.
+type Follower struct {
+	Options Options
+	// Publish hears of each Look, or of why there is none.
+	Publish func(Look, error)
+	// Again asks for a Look although no file may have changed.
+	Again <-chan struct{}
+}
+
+// Run publishes the newest sessions at once, then all of them, then the word
+// index as it grows, and from then on a Look after each change, until ctx ends.
+func (f Follower) Run(ctx context.Context) {
+	last := f.glance(ctx)
+	watcher := watch.New()
+	defer watcher.Close()
+	if last != nil {
+		watcher.Set(last.folders())
+	}
+	for ctx.Err() == nil {
+		started := time.Now()
+		last = cmp.Or(f.look(ctx), last)
+		// Resting in proportion bounds the share of a core that a busy agent can cost.
+		rest := time.After(min(max(leastRest, 8*time.Since(started)), 2*time.Second))
+		if last == nil || !watcher.Set(last.folders()) { // a file may have come before its folder's watch
+			f.await(ctx, watcher, last)
+		}
+		select {
+		case <-rest:
+		case <-f.Again:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// glance publishes what can be shown soonest.
+func (f Follower) glance(ctx context.Context) *Core {
+	quiet := f.Options
+	quiet.Progress, quiet.WillSearch = nil, true
+	c, err := Open(quiet)
+	if err == nil {
+		_, err = c.List(ctx, Filter{}, firstScreens)
+	}
+	if err != nil {
+		return nil // look reports it
+	}
+	unread := slices.ContainsFunc(c.Catalog.Transcripts, func(t *catalog.Transcript) bool { return !t.IsRead() && t.Err == nil })
+	f.publish(c, true, nil)
+	_ = c.Catalog.Save() // it spares the next look the same reading
+	if !unread {
+		return c
+	}
+	if c, err = Open(f.Options); err != nil {
+		return nil
+	}
+	err = c.Catalog.ReadAll(ctx)
+	if c.Close(); err == nil {
+		f.publish(c, true, nil)
+	}
+	return c
+}
+
+// look brings everything up to date and publishes it. While that takes long, it publishes what is indexed so far.
+func (f Follower) look(ctx context.Context) *Core {
+	c, err := Open(f.Options)
+	if err != nil {
+		f.Publish(Look{}, err)
+		return nil
+	}
+	var warnings []string
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		warnings, err = c.UpdateIndex(ctx)
+		c.Close()
+	}()
+	for {
+		select {
+		case <-done:
+			if err == nil {
+				f.publish(c, false, warnings)
+			}
+			return c
+		case <-time.After(indexShowEvery):
+			if meanwhile, err := Open(f.Options); err == nil && !f.Options.NoCache {
+				f.publish(meanwhile, true, nil)
+			}
+		}
+	}
+}
+
+func (f Follower) publish(c *Core, partial bool, warnings []string) {
+	c.Catalog.Sessions() // put together now, so that readers need not
+	f.Publish(Look{c, partial, append(c.Warnings(), warnings...)}, nil)
+}
+
+func (f Follower) await(ctx context.Context, watcher *watch.Watcher, last *Core) {
+	var holders []proc.Process
+	var check <-chan time.Time
+	if last != nil {
+		holders = last.holders()
+	}
+	if len(holders) > 0 {
+		check = time.Tick(checkLiveEvery)
+	}
+	for due := time.After(lookEvery); ; {
+		select {
+		case <-check:
+			if !slices.ContainsFunc(holders, func(p proc.Process) bool { return p.Identity() == "" }) {
+				continue
+			}
+		case <-watcher.Changed:
+		case <-f.Again:
+		case <-due:
+		case <-ctx.Done():
+		}
+		return
+	}
+}
+
+// holders returns the processes whose end would change a session's state.
+func (c *Core) holders() (holders []proc.Process) {
+	var pids []int
+	for _, s := range c.Catalog.Sessions() {
+		if s.PID != 0 {
+			pids = append(pids, s.PID)
+		}
+	}
+	for _, store := range c.Catalog.Stores {
+		for _, holder := range c.Catalog.Holders(store.Harness) {
+			pids = append(pids, holder.PID)
+		}
+	}
+	for _, pid := range pids {
+		if pid != 0 {
+			holders = append(holders, proc.Process{PID: pid})
+		}
+	}
+	return holders
+}
+
+// folders lists where changes show, the likeliest first.
+func (c *Core) folders() []string {
+	const recent = 24
+	folders := []string{c.Env.DataDir(), filepath.Dir(config.Path(c.Env))}
+	var listed []string
+	for _, store := range c.Catalog.Stores {
+		first := min(2, len(store.Folders)) // a harness lists the top of its store first
+		folders, listed = append(folders, store.Folders[:first]...), append(listed, store.Folders[first:]...)
+	}
+	var own []string
+	for _, s := range c.Catalog.Select(func(*catalog.Session) bool { return true }) {
+		own = append(own, filepath.Dir(s.Source.Path))
+	}
+	first := min(recent, len(own))
+	return slices.Concat(folders, own[:first], listed, own[first:])
+}

@@ -1,0 +1,183 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"skein/internal/catalog"
+	"skein/internal/core"
+	"skein/internal/search"
+	"skein/internal/store"
+)
+
+// scope is how far from the working folder sessions are shown.
+type scope int
+
+const (
+	everywhere scope = iota
+	thisFolder
+	thisRepository
+	scopes
+)
+
+func (s scope) String() string { return [...]string{"everywhere", "this folder", "this repository"}[s] }
+
+// question is what the person has asked of the list.
+type question struct {
+	text  string
+	scope scope
+	asked bool // false in the zero value, which no answer has
+}
+
+// listing is one run of a question.
+type listing struct {
+	question
+	limit   int
+	catalog *catalog.Catalog
+}
+
+type sessionList struct {
+	scroller
+	query  field
+	scope  scope
+	opened map[store.Key]bool // the branches that show their forks
+	within *core.Scope        // the repository, once git has been asked
+
+	job          job
+	asked, shown listing
+	result       core.SearchResult
+	problem      error // with the query
+	families     []*core.Relative
+	matches      map[*catalog.Session][]search.Match
+	rows         []row
+}
+
+// row is a line of the Sessions tab.
+type row struct {
+	*core.Relative
+	open bool
+}
+
+func (m *model) question() question {
+	return question{strings.TrimSpace(m.sessions.query.String()), m.sessions.scope, true}
+}
+
+func (l *sessionList) searching() bool { return l.result.Query != nil && l.result.Query.HasText() }
+
+func (l *sessionList) selected() *catalog.Session {
+	if l.at < len(l.rows) && l.rows[l.at].Relative != nil {
+		return l.rows[l.at].Session
+	}
+	return nil
+}
+
+func (m *model) syncSessions() tea.Cmd {
+	l := &m.sessions
+	screenful := m.layout().list.height/2 + 2
+	want := listing{m.question(), screenful, m.look.Catalog}
+	if want.question == l.asked.question {
+		if l.job.running() { // a busy store must not keep a slow search from ever ending
+			return nil
+		}
+		want.limit = max(screenful, l.asked.limit)
+		if more := l.result.AtLeast || len(l.result.Hits) < l.result.Total; more && l.at > 0 && l.at+screenful/2 >= len(l.rows) {
+			want.limit *= 3
+		}
+	}
+	if want == l.asked {
+		return nil
+	}
+	l.asked = want
+	look, within := m.look, l.within
+	return l.job.start(m.ctx, func(ctx context.Context) update {
+		options := core.SearchOptions{Query: want.text, Limit: want.limit}
+		switch want.scope {
+		case thisFolder:
+			options.Filter.Dirs = []string{"."}
+		case thisRepository:
+			if within == nil {
+				within = new(core.ScopeOf(ctx, look.Env))
+			}
+			options.Filter.Only = within.Test()
+		}
+		result, err := look.Browse(ctx, options)
+		sessions, matches := make([]*catalog.Session, len(result.Hits)), map[*catalog.Session][]search.Match{}
+		for i, hit := range result.Hits {
+			if sessions[i] = hit.Session; len(hit.Matches) > 0 {
+				matches[hit.Session] = hit.Matches
+			}
+		}
+		families := core.Forest(sessions)
+		return func(*model) tea.Cmd {
+			l.within = within
+			l.show(want, result, err, families, matches)
+			return nil
+		}
+	})
+}
+
+// show takes in an answer. The selection stays on its session, unless the question is a new one.
+func (l *sessionList) show(answered listing, result core.SearchResult, err error, families []*core.Relative, matches map[*catalog.Session][]search.Match) {
+	selected := l.selected()
+	if answered.question != l.shown.question {
+		l.scroller, selected = scroller{}, nil
+	}
+	l.shown, l.result, l.problem, l.families, l.matches = answered, result, err, families, matches
+	if selected == nil && len(result.Hits) > 0 && answered.text != "" {
+		selected = result.Hits[0].Session // the best match may be a fork, below its parent
+	}
+	l.arrange(selected)
+}
+
+// arrange lists the rows that show, and selects a session if it is among them.
+func (l *sessionList) arrange(selected *catalog.Session) {
+	l.rows = make([]row, 0, len(l.families))
+	var add func([]*core.Relative)
+	add = func(relatives []*core.Relative) {
+		for _, r := range relatives {
+			open := len(r.Children) > 0 && (l.shown.text != "" || l.opened[core.KeyOf(r.Session)])
+			if l.rows = append(l.rows, row{Relative: r, open: open}); open {
+				add(r.Children)
+			}
+		}
+	}
+	add(l.families)
+	if selected != nil {
+		l.selectSession(selected)
+	}
+	l.at = max(0, min(l.at, len(l.rows)-1))
+}
+
+func (l *sessionList) selectSession(s *catalog.Session) {
+	if at := slices.IndexFunc(l.rows, func(r row) bool { return r.Relative != nil && r.ID == s.ID && r.Harness == s.Harness }); at >= 0 {
+		l.at = at
+	}
+}
+
+func (l *sessionList) setOpen(s *catalog.Session, open bool) {
+	if l.opened == nil {
+		l.opened = map[store.Key]bool{}
+	}
+	l.opened[core.KeyOf(s)] = open
+	l.arrange(l.selected())
+}
+
+func (l *sessionList) expand() {
+	if s := l.selected(); s != nil {
+		l.setOpen(s, true)
+	}
+}
+
+// collapse closes the selected branch or, from a row without an open one, goes up to its parent.
+func (l *sessionList) collapse() {
+	switch s := l.selected(); {
+	case s == nil:
+	case l.rows[l.at].open:
+		l.setOpen(s, false)
+	case l.rows[l.at].Depth > 0:
+		l.selectSession(s.Parent)
+	}
+}
