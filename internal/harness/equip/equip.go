@@ -42,7 +42,8 @@ func Take(c *harness.Command, names ...string) (value string) {
 		case isInline:
 			value, c.Argv = inline, slices.Delete(c.Argv, i, i+1)
 		case i < len(Flags(c)):
-			value, c.Argv = c.Argv[i+1], slices.Delete(c.Argv, i, i+2)
+			value = c.Argv[i+1]
+			c.Argv = slices.Delete(c.Argv, i, i+2)
 		default:
 			return value
 		}
