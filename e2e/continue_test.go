@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,20 @@ import (
 	"skein/internal/lab/mockmodel"
 )
 
-const plantedKey = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+// plantedKey has a shape that no CLI masks by itself.
+const plantedKey = "glpat-" + "a1B2c3D4e5F6g7H8i9J0"
+
+// everyPair asks for all thirty carries. Without it, each CLI is the source of one and the target of one.
+var everyPair = os.Getenv("SKEIN_LAB_ALL_PAIRS") != ""
+
+func targetsOf(from lab.CLI) []lab.CLI {
+	i := slices.IndexFunc(lab.CLIs, func(cli lab.CLI) bool { return cli.Name == from.Name })
+	others := slices.Concat(lab.CLIs[i+1:], lab.CLIs[:i])
+	if everyPair {
+		return others
+	}
+	return others[:1]
+}
 
 // conversation is a session of three turns, the second of which read a file. Its CLI is still running.
 type conversation struct {
@@ -48,26 +63,31 @@ func TestContinueAConversation(t *testing.T) {
 		c.forkAtCall(model)
 		agent.Quit()
 		c.compact(model)
-		for _, to := range lab.CLIs {
-			if to.Name != cli.Name {
-				c.carry(to)
-			}
+		for _, to := range targetsOf(cli) {
+			c.carry(to)
 		}
 		if after := c.said(c.id); after != c.log {
 			t.Errorf("the source changed from\n%s\nto\n%s", c.log, after)
 		}
-		var all []struct {
-			ParentID string `json:"parent_id"`
-		}
-		l.SkeinJSON(&all, "list")
-		if children := len(all) - 1; children != 8 || len(slices.DeleteFunc(all, func(s struct {
-			ParentID string `json:"parent_id"`
-		}) bool {
-			return s.ParentID == c.id
-		})) != 1 {
-			t.Errorf("want the source and its 8 children, and no session of the summary:\n%s", l.Skein("tree").Stdout+l.Skein("list").Stdout)
-		}
+		c.expectFamily()
 	})
+}
+
+// expectFamily checks that every new session is the source's child, and that the summary left none in the list.
+func (c *conversation) expectFamily() {
+	var family []struct {
+		Kind  string
+		Depth int
+	}
+	c.SkeinJSON(&family, "tree", c.id)
+	var got []string
+	for _, member := range family {
+		got = append(got, fmt.Sprintf("%d%s", member.Depth, member.Kind))
+	}
+	want := append([]string{"0", "1fork", "1branch", "1compact"}, slices.Repeat([]string{"1carry"}, len(targetsOf(c.cli)))...)
+	if !slices.Equal(got, want) || len(listSessions(c.Lab)) != len(want) {
+		c.t.Errorf("want only the family %q:\n%s", want, c.Skein("tree").Stdout+c.Skein("list").Stdout)
+	}
 }
 
 func (c *conversation) forkAtTip(model string) {
@@ -102,7 +122,7 @@ func (c *conversation) compact(model string) {
 	}
 	request := c.Model.Wait(asked)
 	// Codex cannot be denied the tool with which it talks to its user.
-	if tools := slices.DeleteFunc(request.Tools, func(tool string) bool { return tool == "message_user" }); len(tools) > 0 || request.Model != model {
+	if tools := slices.DeleteFunc(request.Tools, func(tool string) bool { return strings.HasPrefix(tool, "message_user") }); len(tools) > 0 || request.Model != model {
 		c.t.Errorf("the summary was asked of %s, want %s, with the tools %q", request.Model, model, tools)
 	}
 	expectInOrder(c.t, "the request for a summary", request, "the word is zebra")
@@ -114,16 +134,19 @@ func (c *conversation) compact(model string) {
 }
 
 func (c *conversation) carry(to lab.CLI) {
-	args := []string{"carry", c.id, "--to", to.Name}
-	if to.Name == lab.Pi.Name {
-		args = append(args, "--permissions", "all")
-	}
-	request := c.askAnew(to, "now forget the walrus", "over in "+to.Program, args...)
+	request := c.askAnew(to, "now forget the walrus", "over in "+to.Program, carryArgs(c.id, to)...)
 	expectInOrder(c.t, "a carry to "+to.Name, request,
 		"the word is zebra", "ack: the word is zebra", "read the notes", "cat notes.txt", "okapi-7", "[REDACTED", "they name a cluster", "ack: now forget the walrus")
 	if strings.Contains(string(request.Body), plantedKey) {
 		c.t.Errorf("a secret was carried to %s", to.Name)
 	}
+}
+
+func carryArgs(id string, to lab.CLI, more ...string) []string {
+	if to.Name == lab.Pi.Name { // it never asks
+		more = append(more, "--permissions", "all")
+	}
+	return append([]string{"carry", id, "--to", to.Name}, more...)
 }
 
 // askAnew runs skein outside tmux, waits for the history on the CLI's screen, and returns the request that a prompt makes.

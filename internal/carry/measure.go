@@ -66,9 +66,10 @@ func Weigh(entries []transcript.Entry, largest int) (m Measure) {
 	for i := range entries {
 		e := &entries[i]
 		for _, b := range e.Blocks {
-			if b.Kind == session.ToolCall {
+			switch b.Kind {
+			case session.ToolCall:
 				tools[b.Call] = b.Tool
-			} else if b.Kind == session.ToolResult {
+			case session.ToolResult:
 				b.Tool = cmp.Or(b.Tool, tools[b.Call])
 			}
 			item := Item{e.Node, b, Amount{max(Estimate(b.Text), Estimate(b.Input)), true}}
