@@ -14,20 +14,25 @@ const tempPrefix = ".tmp-"
 // Replace puts data at path. It does not sync, so it suits only files that carry
 // a checksum and can be rebuilt.
 func Replace(path string, data []byte) error {
-	return write(path, data, false, os.Rename)
+	return write(path, false, os.Rename, data)
 }
 
 // ReplaceDurably is Replace for a file that cannot be rebuilt.
 func ReplaceDurably(path string, data []byte) error {
-	return write(path, data, true, os.Rename)
+	return write(path, true, os.Rename, data)
 }
 
 // Create puts data at path, durably, and fails with fs.ErrExist if the path is taken.
 func Create(path string, data []byte) error {
-	return write(path, data, true, os.Link)
+	return write(path, true, os.Link, data)
 }
 
-func write(path string, data []byte, durable bool, publish func(from, to string) error) error {
+// CreateFrom is Create for data in pieces that can be made again, so it does not sync.
+func CreateFrom(path string, pieces [][]byte) error {
+	return write(path, false, os.Link, pieces...)
+}
+
+func write(path string, durable bool, publish func(from, to string) error, pieces ...[]byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -36,7 +41,10 @@ func write(path string, data []byte, durable bool, publish func(from, to string)
 		return err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }() // already gone after a rename
-	if _, err = temp.Write(data); err == nil && durable {
+	for i := 0; i < len(pieces) && err == nil; i++ {
+		_, err = temp.Write(pieces[i])
+	}
+	if err == nil && durable {
 		err = temp.Sync()
 	}
 	if err = errors.Join(err, temp.Close()); err != nil {

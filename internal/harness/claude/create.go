@@ -31,12 +31,13 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		MessageUUID string `json:"messageUuid"`
 	}
 	var lines encode.Lines
-	inherited, own, dir := cut.Positions(), encode.Value(id), encode.Value(draft.Dir)
+	inherited, own, dir, from := cut.Positions(), encode.Value(id), encode.Value(draft.Dir), encode.Value(origin{SessionID: parent.ID})
 	err := encode.EachIn(parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
 		if inherited[d.At()] {
 			record.Set("sessionId", own)
 			record.Set("cwd", dir)
-			record.Set("forkedFrom", encode.Value(origin{parent.ID, decode.Str(record, "uuid")}))
+			from.Set("messageUuid", record.Get("uuid"))
+			record.Set("forkedFrom", from)
 			lines.Copy(record)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"github.com/valyala/fastjson"
 	"go.yaml.in/yaml/v3"
 
 	"skein/internal/harness"
@@ -27,6 +28,7 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		return harness.Made{}, harness.ErrOldFormat
 	}
 	var lines encode.Lines
+	var ids fastjson.Arena
 	id, now, previous := draft.SessionID(), encode.Time(draft.Now), encode.Value(nil)
 	err := encode.EachIn(draft.Parent.Source, cut.Before, func(_ *decode.Decoder, event *decode.Value) {
 		kind, data := decode.Str(event, "type"), event.Get("data")
@@ -42,7 +44,8 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		}
 		event.Set("parentId", previous)
 		lines.Copy(event)
-		previous = encode.Value(decode.Str(event, "id"))
+		ids.Reset()
+		previous = ids.NewString(decode.Str(event, "id"))
 	})
 	if err != nil {
 		return harness.Made{}, err

@@ -20,8 +20,25 @@ import (
 
 // Lines is a file in the making. Its first error is reported when it is stored.
 type Lines struct {
-	bytes.Buffer
-	err error
+	pieces [][]byte // one buffer would be copied each time that it grew
+	record []byte
+	err    error
+}
+
+// Write appends bytes as they are. It never fails.
+func (l *Lines) Write(data []byte) (int, error) {
+	const pieceSize = 256 << 10
+	last := len(l.pieces) - 1
+	if last < 0 || len(data) > cap(l.pieces[last])-len(l.pieces[last]) {
+		last, l.pieces = last+1, append(l.pieces, make([]byte, 0, max(len(data), pieceSize)))
+	}
+	l.pieces[last] = append(l.pieces[last], data...)
+	return len(data), nil
+}
+
+// Append moves other's lines to the end.
+func (l *Lines) Append(other *Lines) {
+	l.pieces, l.err = append(l.pieces, other.pieces...), errors.Join(l.err, other.err)
 }
 
 // Add appends a new record.
@@ -34,15 +51,16 @@ func (l *Lines) Add(record any) {
 // Copy appends a stored record. Read no text from it first: the parser writes
 // back only the strings that it never unescaped exactly as they were.
 func (l *Lines) Copy(record *decode.Value) {
-	l.Write(append(record.MarshalTo(l.AvailableBuffer()), '\n'))
+	l.record = append(record.MarshalTo(l.record[:0]), '\n')
+	_, _ = l.Write(l.record)
 }
 
-// Create stores the lines as a new file.
+// Create stores the lines as a new file. Like the CLIs, it does not wait for the disk: the parent still holds all of it.
 func (l *Lines) Create(path string) error {
 	if l.err != nil {
 		return l.err
 	}
-	return safefile.Create(path, l.Bytes())
+	return safefile.CreateFrom(path, l.pieces)
 }
 
 // Lend keeps the lines in a private temporary file while use runs.
@@ -52,7 +70,7 @@ func (l *Lines) Lend(pattern string, use func(path string) error) error {
 		return err
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // the work is done
-	_, err = file.Write(l.Bytes())
+	_, err = file.Write(bytes.Join(l.pieces, nil))
 	if err = errors.Join(l.err, err, file.Close()); err != nil {
 		return err
 	}

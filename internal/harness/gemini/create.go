@@ -111,7 +111,7 @@ func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Ans
 		return harness.Answer{}, err
 	}
 	var policy encode.Lines
-	policy.WriteString("[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n")
+	fmt.Fprint(&policy, "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n")
 	err := policy.Lend("skein-*.toml", func(path string) (err error) {
 		c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: dir, Model: draft.Model, Permissions: session.Ask},
 			"--session-id", answer.Left, "--skip-trust", "--policy", path, "--extensions", "none")

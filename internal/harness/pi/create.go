@@ -45,7 +45,7 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		return harness.Made{}, err
 	}
 	file.Add(newHeader{"session", version, id, encode.Time(draft.Now), draft.Dir, parent.Path})
-	file.Write(history.Bytes())
+	file.Append(&history)
 	return file.store(h, id)
 }
 
