@@ -69,7 +69,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.doctorCommand(),
 		a.demoCommand(),
 	)
-	root.AddCommand(a.paneCommand())
+	root.AddCommand(a.paneCommand(), a.hookCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root

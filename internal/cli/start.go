@@ -30,7 +30,7 @@ new window, to which this terminal attaches.`,
 	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
 	flags.Lookup("permissions").Usage = "read-only, ask, edit or all (default: as the CLI is set up)"
 	flags.StringVar(&options.Name, "name", "", "call the session `NAME`")
-	flags.StringVar(&options.Model, "model", "", "use `MODEL` instead of the CLI's default")
+	flags.StringVar(&launching.Model, "model", "", "use `MODEL` instead of the CLI's default")
 	flags.BoolVar(&options.Worktree, "worktree", false, "give it its own git worktree and branch")
 	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the agent in JSON")
 	return cmd

@@ -44,6 +44,13 @@ func (c *Core) FocusAgent(ctx context.Context, chosen Agent) error {
 	if err != nil {
 		return err
 	}
+	return c.focus(ctx, agent)
+}
+
+func (c *Core) focus(ctx context.Context, agent Agent) error {
+	if agent.State == harness.Finished {
+		c.markLooked(agent)
+	}
 	return c.Tmux().Focus(ctx, agent.Pane)
 }
 

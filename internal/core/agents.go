@@ -12,7 +12,6 @@ import (
 	"skein/internal/observe"
 	"skein/internal/parallel"
 	"skein/internal/proc"
-	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/tmux"
 )
@@ -33,8 +32,11 @@ type Agent struct {
 
 	Role, Group string // empty outside a group
 
-	launch store.Launch
-	screen harness.Screen
+	launch      store.Launch
+	screen      harness.Screen
+	heard       heard
+	began       time.Time // when its process did
+	sessionless bool
 }
 
 // Agents lists the agents in the person's tmux server, the most urgent first. Without tmux there are none.
@@ -44,7 +46,11 @@ func (c *Core) Agents(ctx context.Context) ([]Agent, error) {
 		return nil, err
 	}
 	for i := range agents {
-		c.describeAgent(ctx, &agents[i])
+		a := &agents[i]
+		c.describeAgent(ctx, a)
+		if a.Launch != 0 && a.Session.ID != "" && !c.View.NoContent {
+			c.relabel(ctx, store.Launch{Session: a.Session}, a.Pane, a.Pane.Private)
+		}
 	}
 	slices.SortStableFunc(agents, func(a, b Agent) int { return cmp.Compare(a.State.Urgency(), b.State.Urgency()) })
 	return agents, nil
@@ -56,7 +62,11 @@ func (c *Core) locateAgents(ctx context.Context) ([]Agent, error) {
 	if err != nil || len(agents) == 0 {
 		return nil, err
 	}
-	return agents, c.identifyAgents(ctx, agents)
+	if err := c.identifyAgents(ctx, agents); err != nil {
+		return nil, err
+	}
+	c.remember(agents)
+	return agents, nil
 }
 
 // observeAgents is as much of Agents as needs no catalogue.
@@ -115,30 +125,15 @@ func (a *Agent) observe(ctx context.Context, server tmux.Server) error {
 	seen := observe.Read(server, pane, styled, a.Harness, a.PID)
 	a.Pane, a.State, a.Detail, a.Since, a.screen = pane, seen.State, seen.Detail, seen.Since, seen.Screen
 	a.Session, a.CWD = store.Key{Harness: a.Harness.Info().Name, ID: seen.SessionID}, cmp.Or(pane.Dir, a.launch.Dir)
+	a.began, _ = proc.Process{PID: a.PID}.Started()
+	a.sessionless = seen.Sessionless
+	if a.Launch != 0 {
+		a.heard = lastHeard(server.Env, a.Launch)
+	}
+	if a.PID != 0 && (a.State == harness.Starting || a.State == harness.Unknown) {
+		a.State = cmp.Or(a.heard.state(), a.State)
+	}
 	return nil
-}
-
-func (c *Core) describeAgent(_ context.Context, a *Agent) {
-	a.Name, a.Detail = c.agentName(*a), c.View.Line(a.Detail)
-	if s := c.Find(a.Session); s != nil {
-		a.Since, a.Branch = session.Later(a.Since, s.LastActive), s.Summary.Branch
-	}
-}
-
-func (c *Core) agentName(a Agent) string {
-	var given string
-	if record := c.Stored().Session(a.Session); record != nil {
-		given = record.Name.Text
-	} else if a.Session.ID == "" {
-		given = a.launch.Name.Text
-	}
-	if name := c.View.Line(given); name != "" {
-		return name
-	}
-	if s := c.Find(a.Session); s != nil {
-		return c.View.Title(s)
-	}
-	return c.View.Label(cmp.Or(session.FolderName(a.CWD), a.Harness.Info().Program))
 }
 
 // AgentJSON is an agent as programs see it. What is unknown is null.

@@ -83,6 +83,7 @@ func (c *Core) progress(task string) func(done, total int) {
 // Close stores what was learned, for the next command.
 func (c *Core) Close() {
 	c.noteWritten()
+	c.noteRunning()
 	if c.Catalog.Shrunk && !c.NoCache { // a deleted session's words must not wait for the next search to leave
 		c.openIndex().Prune(context.Background(), c.Catalog)
 	}

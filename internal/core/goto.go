@@ -30,7 +30,7 @@ func (c *Core) GoTo(ctx context.Context, key store.Key, warn func(string)) error
 		return err
 	}
 	if open {
-		if err := c.Tmux().Focus(ctx, agent.Pane); err != nil {
+		if err := c.focus(ctx, agent); err != nil {
 			return err
 		}
 		return c.Attach(agent.Pane)
@@ -73,7 +73,7 @@ func (c *Core) ParentOf(ctx context.Context, key store.Key) (store.Key, error) {
 			return ParentKey(s), nil
 		}
 	}
-	return store.Key{}, fmt.Errorf("%s has no parent: it was not forked or carried from another session", c.publicName(key))
+	return store.Key{}, fmt.Errorf("%s has no parent: it was not forked or carried from another session", c.calledIn(c.View, key))
 }
 
 // GoToParent is GoTo for the session that another was made from.

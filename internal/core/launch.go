@@ -6,17 +6,14 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"skein/internal/harness"
 	"skein/internal/launch"
 	"skein/internal/osenv"
 	"skein/internal/proc"
-	"skein/internal/safetext"
 	"skein/internal/session"
 	"skein/internal/store"
-	"skein/internal/term"
 	"skein/internal/tmux"
 )
 
@@ -62,6 +59,9 @@ type Opened struct {
 // launchVariable tells an agent's hooks and tools which launch they belong to.
 const launchVariable = "SKEIN_LAUNCH"
 
+// noCacheVariable tells its hooks that it was launched with --no-cache.
+const noCacheVariable = "SKEIN_LAUNCH_NO_CACHE"
+
 // Tmux returns the person's tmux server.
 func (c *Core) Tmux() tmux.Server { return tmux.Server{Env: c.Env} }
 
@@ -90,6 +90,7 @@ func (c *Core) Launch(ctx context.Context, plan Plan, placement Placement, warn 
 			endLaunch(c.Store, id)
 			return Opened{}, err
 		}
+		c.sightSelf(plan)
 		c.Close() // nothing runs after the process is replaced
 		return Opened{}, launch.Replace(c.launchEnv(id), command)
 	}
@@ -112,7 +113,7 @@ func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn fun
 	if plan.ID != "" {
 		opened.Ref = RefOf(key)
 	}
-	name, label := c.paneLabel(key, plan.Name.Text, plan.Origin)
+	name, label := c.paneLabel(key, plan.Name.Text, plan.Origin, c.View.NoContent)
 	opened.Label, spec.Dir, spec.WindowName = label, plan.Command.Dir, cmp.Or(spec.WindowName, name)
 	opened.Pane, err = launch.OpenPane(ctx, c.Tmux(), spec, func(pane tmux.Pane) (launch.Order, error) {
 		opened.Launch = c.record(plan, pane.PID, placeOf(pane), warn)
@@ -122,6 +123,7 @@ func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn fun
 		}
 		order := launch.NewOrder(c.launchEnv(opened.Launch), command)
 		order.Launch, order.NoContent, order.NoCache = opened.Launch, c.View.NoContent, c.NoCache
+		pane.Private = c.View.NoContent
 		return order, c.Tmux().Adopt(ctx, pane, opened.Launch, label)
 	})
 	if err != nil && opened.Launch != 0 {
@@ -131,10 +133,17 @@ func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn fun
 }
 
 func (c *Core) launchEnv(id int64) osenv.Env {
-	return c.Env.With([]string{launchVariable + "=" + strconv.FormatInt(id, 10)}, nil)
+	set := []string{launchVariable + "=" + strconv.FormatInt(id, 10)}
+	if c.NoCache {
+		set = append(set, noCacheVariable+"=1")
+	}
+	return c.Env.With(set, []string{noCacheVariable})
 }
 
 func placeOf(pane tmux.Pane) store.Place {
+	if pane.AutoNamed { // the name changes with every command
+		pane.WindowName = ""
+	}
 	return store.Place{Socket: pane.Socket, Server: pane.Server, Pane: pane.ID, Session: pane.Session, Window: pane.Window, WindowName: pane.WindowName}
 }
 
@@ -145,6 +154,13 @@ func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) 
 		Member: plan.Member,
 	}
 	err := c.Store.Update(func(tx *store.Tx) error {
+		for _, lost := range c.Stored().Launches { // this one takes their place, and restore is not to offer them
+			if plan.ID != "" && lost.Session == l.Session && lost.Member == 0 && !isAlive(lost) {
+				if err := tx.EndLaunch(lost.ID, l.Started); err != nil {
+					return err
+				}
+			}
+		}
 		if err := tx.AddLaunch(&l); err != nil || !plan.Unwritten || plan.ID == "" {
 			return err
 		}
@@ -157,49 +173,4 @@ func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) 
 	return l.ID
 }
 
-func isAlive(l store.Launch) bool {
-	return l.PIDStarted != "" && proc.Process{PID: l.PID}.Identity() == l.PIDStarted
-}
-
-// paneLabel returns what a session's pane is called, and the text of its border.
-// A new session's name and origin are given; those of another are looked up.
-func (c *Core) paneLabel(key store.Key, name string, origin store.Origin) (_, label string) {
-	const longest = 48
-	if c.View.NoContent {
-		name = ""
-	}
-	name = term.Fit(cmp.Or(View{}.Line(name), c.publicName(key)), longest)
-	parent := origin.Parent
-	if s := c.Find(key); parent.ID == "" && s != nil && s.Parent != nil {
-		parent = KeyOf(s.Parent)
-	} else if record := c.Stored().Session(key); parent.ID == "" && record != nil {
-		parent = record.Origin.Parent
-	}
-	if parent.ID == "" {
-		return name, name
-	}
-	return name, name + " ↰ " + term.Fit(c.publicName(parent), longest)
-}
-
-// publicName is a session's name, else its title, for text that outlasts the command and so is always masked.
-func (c *Core) publicName(key store.Key) string {
-	view := View{NoContent: c.View.NoContent}
-	if record := c.Stored().Session(key); record != nil && view.Line(record.Name.Text) != "" {
-		return view.Line(record.Name.Text)
-	}
-	if s := c.Find(key); s != nil {
-		return view.Title(s)
-	}
-	program, id, _ := strings.Cut(RefOf(key), ":")
-	return safetext.Line(program + " " + idStart(id))
-}
-
-// relabelPanes brings the borders of skein's panes in line with their sessions' names.
-func (c *Core) relabelPanes(ctx context.Context) {
-	for _, l := range c.Stored().Launches {
-		if l.Place.Pane != "" && l.Session.ID != "" && isAlive(l) {
-			_, label := c.paneLabel(l.Session, "", store.Origin{})
-			_ = tmux.Server{Env: c.Env, Socket: l.Place.Socket}.SetLabel(ctx, l.Place.Pane, label) // the pane may be closing
-		}
-	}
-}
+func isAlive(l store.Launch) bool { return lives(l.PID, l.PIDStarted) }

@@ -17,6 +17,7 @@ import (
 // LaunchOptions are the choices of any command that starts a harness.
 type LaunchOptions struct {
 	Dir         string // in place of the session's folder
+	Model       string // in place of the session's, or the CLI's default
 	Permissions session.Permissions
 	Prompt      string
 	Args        []string
@@ -50,7 +51,7 @@ func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan,
 	if _, err := os.Stat(s.Source.Path); err != nil {
 		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
 	}
-	plan.Harness, plan.ID, plan.Permissions = s.Harness, s.ID, options.For(s).Permissions
+	plan.Harness, plan.ID, plan.Model, plan.Permissions = s.Harness, s.ID, options.Model, options.For(s).Permissions
 	plan.Command, err = c.resumeCommand(s, options, dir)
 	return plan, err
 }
@@ -88,7 +89,7 @@ func (c *Core) resumeCommand(s *catalog.Session, options LaunchOptions, dir stri
 
 func (c *Core) harnessOptions(h harness.Harness, options LaunchOptions, dir string) harness.Options {
 	return harness.Options{
-		Env: c.Env, Dir: dir, Permissions: options.Permissions, Prompt: options.Prompt,
+		Env: c.Env, Dir: dir, Model: options.Model, Permissions: options.Permissions, Prompt: options.Prompt,
 		Args: slices.Concat(c.Config.Args[h.Info().Name], options.Args),
 	}
 }

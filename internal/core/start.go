@@ -13,8 +13,10 @@ import (
 // StartOptions are the choices for a fresh agent. The zero value starts it here, as its own settings say.
 type StartOptions struct {
 	LaunchOptions
-	Name, Model string
-	Worktree    bool
+	Name     string
+	Worktree bool
+
+	id string // for a session that had one, and was never written
 }
 
 // PlanStart checks that a fresh agent can open in a pane, makes its worktree if it is to have one, and returns how to open it.
@@ -50,7 +52,7 @@ func (c *Core) planFresh(h harness.Harness, options StartOptions, dir string) (p
 		return plan, fmt.Errorf("skein cannot start %s", h.Info().Title)
 	}
 	choices := c.harnessOptions(h, options.LaunchOptions, dir)
-	choices.Model = options.Model
+	choices.Assign = options.id
 	plan = Plan{Harness: h, Model: options.Model, Permissions: options.Permissions, Unwritten: true}
 	plan.Name.Text = options.Name
 	plan.Command, plan.ID, err = starter.Start(choices)

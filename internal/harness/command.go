@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,6 +28,7 @@ type Options struct {
 	Permissions session.Permissions // zero keeps the session's recorded mode
 	Prompt      string
 	Args        []string // passed on to the CLI
+	Assign      string   // the id for a fresh session, where the CLI takes one; "" picks one at random
 }
 
 // Starter is a harness that can open a fresh session.
@@ -96,7 +98,7 @@ func (o Options) NewID(flags ...string) string {
 	if o.Passes(flags...) {
 		return ""
 	}
-	return uuid.NewString()
+	return cmp.Or(o.Assign, uuid.NewString())
 }
 
 // UnsupportedError reports that a CLI cannot be held to a permission level.

@@ -3,6 +3,7 @@ package harness
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"skein/internal/proc"
 )
@@ -17,10 +18,11 @@ type Probe struct {
 
 // Holder is evidence that a process has a session open.
 type Holder struct {
-	PID    int    // zero where the system does not say
-	ID     string // the session; "" for one that cannot be named
-	Unsure bool   // the process only might hold it
-	Near   string // with no ID: only sessions in, above or below this folder are in doubt
+	PID    int       // zero where the system does not say
+	ID     string    // the session; "" for one that cannot be named
+	Unsure bool      // the process only might hold it
+	Near   string    // with no ID: only sessions in, above or below this folder are in doubt
+	Locked time.Time // when it took the session's lock; zero for other evidence
 }
 
 // LockHolders tests the locks. A killed process leaves its files behind, so only the lock counts.
@@ -28,7 +30,7 @@ func (p Probe) LockHolders() []Holder {
 	var holders []Holder
 	for _, file := range p.Locks {
 		if lock := p.System.Lock(file.File); lock.Held || !lock.Known && len(p.Processes) > 0 {
-			holders = append(holders, Holder{PID: lock.PID, ID: file.ID, Unsure: !lock.Held})
+			holders = append(holders, Holder{PID: lock.PID, ID: file.ID, Unsure: !lock.Held, Locked: time.Unix(0, file.File.Modified)})
 		}
 	}
 	return holders

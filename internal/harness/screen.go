@@ -3,6 +3,7 @@ package harness
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -121,8 +122,15 @@ func Spins(text string) bool {
 
 // Dialog describes an open dialog by the lowest question on the screen.
 func (s Screen) Dialog() Sight {
-	text := func(row int) string { return strings.Trim(s.Line(row), "│┃ ") }
-	return Sight{State: NeedsYou, Detail: text(s.Last(func(row int) bool { return strings.HasSuffix(text(row), "?") }))}
+	sight := Sight{State: NeedsYou}
+	s.Last(func(row int) bool {
+		question, _, asks := strings.Cut(strings.Trim(s.Line(row), "│┃ ")+" ", "? ")
+		if first, _ := utf8.DecodeRuneInString(question); asks && unicode.IsLetter(first) && !strings.HasSuffix(question, " ") {
+			sight.Detail = question + "?"
+		}
+		return sight.Detail != ""
+	})
+	return sight
 }
 
 // Text returns the screen without its styles and its blank end.

@@ -39,6 +39,8 @@ type Sight struct {
 	InputEmpty bool
 	// Sessionless says that the CLI shows its home screen, whatever session it had before.
 	Sessionless bool
+	// Early says that the CLI also looks like this before it has loaded its session.
+	Early bool
 }
 
 // ScreenReader is a harness that can tell its state from its pane.

@@ -75,7 +75,7 @@ func wait(pid int) int {
 		var status syscall.WaitStatus
 		_, err := syscall.Wait4(pid, &status, syscall.WUNTRACED, nil)
 		switch {
-		case err == syscall.EINTR: //nolint:errorlint // a system call's errno is never wrapped
+		case err == syscall.EINTR:
 		case err != nil:
 			return 1
 		case status.Stopped():

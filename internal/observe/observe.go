@@ -24,6 +24,7 @@ type Observation struct {
 	Detail string        // not yet masked
 	// Dialog says that keys would answer a dialog, and InputEmpty that they would go to an input box with no draft.
 	Dialog, InputEmpty bool
+	Sessionless        bool // it shows its home screen
 	// SessionID and Since are set where the CLI keeps a record of its process.
 	SessionID string
 	Since     time.Time
@@ -74,8 +75,11 @@ func Read(server tmux.Server, pane tmux.Pane, styled string, h harness.Harness, 
 	if reader, ok := h.(harness.ScreenReader); ok {
 		sight = reader.ReadScreen(o.Screen)
 	}
+	if sight.Early && unrecognised(pid) == harness.Starting {
+		sight = harness.Sight{}
+	}
 	status := statusOf(server, h, pid)
-	o.SessionID, o.Since, o.InputEmpty = status.SessionID, status.Since, sight.InputEmpty
+	o.SessionID, o.Since, o.InputEmpty, o.Sessionless = status.SessionID, status.Since, sight.InputEmpty, sight.Sessionless
 	o.Dialog = sight.State == harness.NeedsYou || status.State == harness.NeedsYou
 	if o.Dialog {
 		o.State, o.Detail, o.InputEmpty = harness.NeedsYou, cmp.Or(sight.Detail, status.Detail), false

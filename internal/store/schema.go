@@ -43,6 +43,13 @@ create table tasks (
 	primary key (group_id, number)
 ) strict, without rowid;
 create table task_notes (id integer primary key, group_id text, task integer, author text, text text, made integer) strict;
+create table sightings (
+	harness text not null, session text not null, launch integer not null, dir text not null, looked integer not null,
+	pid integer not null, pid_started text not null, host integer not null, host_started text not null,
+	socket text not null, server text not null, pane text not null,
+	tmux_session text not null, window text not null, window_name text not null,
+	primary key (harness, session)
+) without rowid;
 create table launches (
 	id integer primary key autoincrement,
 	harness text not null, session text not null, dir text not null, model text not null, permissions integer not null,

@@ -56,9 +56,10 @@ type Note struct {
 
 // Snapshot is all that a listing needs from the database.
 type Snapshot struct {
-	Sessions []Session
-	Launches []Launch // those that have not ended, oldest first
-	byKey    map[Key]*Session
+	Sessions  []Session
+	Launches  []Launch // those that have not ended, oldest first
+	Sightings []Sighting
+	byKey     map[Key]*Session
 }
 
 // Session returns what is known of a session, or nil.
@@ -102,6 +103,9 @@ func (s *Snapshot) read(tx *Tx) (err error) {
 		if owner := s.byKey[n.Key]; owner != nil {
 			owner.Notes = append(owner.Notes, n.note)
 		}
+	}
+	if s.Sightings, err = tx.sightings(); err != nil {
+		return err
 	}
 	s.Launches, err = tx.launches("ended = 0")
 	return err

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	launchOption = "@skein_launch"
-	labelOption  = "@skein_label"
+	launchOption  = "@skein_launch"
+	privateOption = "@skein_private"
+	labelOption   = "@skein_label"
 	// BordersOption, set to on by the person, lets skein turn on the borders of a window that it did not make.
 	BordersOption = "@skein_borders"
 
@@ -101,6 +102,9 @@ func (s Server) Adopt(ctx context.Context, pane Pane, launch int64, label string
 		paneOption(pane.ID, "pane-border-format", " #{?pane_active,#[bold],}#{"+labelOption+"}#[default] "),
 		{"select-pane", "-t", pane.ID, "-T", literal(label)},
 	}
+	if pane.Private {
+		commands = append(commands, paneOption(pane.ID, privateOption, "1"))
+	}
 	if pane.OwnsBorders { // tmux has this option only for a whole window
 		commands = append(commands, command{"set-option", "-w", "-t", pane.ID, "pane-border-status", "top"})
 	}
@@ -108,9 +112,13 @@ func (s Server) Adopt(ctx context.Context, pane Pane, launch int64, label string
 	return err
 }
 
-// SetLabel changes the text on the border of a pane that was adopted.
-func (s Server) SetLabel(ctx context.Context, pane, label string) error {
-	_, err := s.run(ctx, paneOption(pane, labelOption, literal(label)))
+// Relabel changes the text on the border of a pane that was adopted, and the name of a window that was named after it.
+func (s Server) Relabel(ctx context.Context, pane Pane, name, label string) error {
+	commands := []command{paneOption(pane.ID, labelOption, literal(label))}
+	if before, _, _ := strings.Cut(pane.Label, " ↰ "); before == pane.WindowName && !pane.AutoNamed {
+		commands = append(commands, command{"rename-window", "-t", pane.ID, "--", literal(name)})
+	}
+	_, err := s.run(ctx, commands...)
 	return err
 }
 

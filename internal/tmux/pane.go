@@ -26,14 +26,23 @@ type Pane struct {
 	Dead          bool // its program has ended
 	InMode        bool // such as copy mode, which takes the keys
 	Watched       bool // it is the active pane of a window that a client shows
+	AutoNamed     bool // tmux names its window after the program that runs
 	Zoomed        bool // its window is
 	CursorX       int
 	CursorY       int
 
-	Launch int // the launch that skein opened it for, or zero
-	Label  string
+	Launch  int // the launch that skein opened it for, or zero
+	Label   string
+	Private bool // its border is to show nothing that comes from a prompt
 	// OwnsBorders says that skein made its window, or that the person lets skein turn on any window's borders.
 	OwnsBorders bool
+}
+
+// ServerPID returns the pid of the pane's server, and zero for the zero Pane.
+func (p Pane) ServerPID() int {
+	text, _, _ := strings.Cut(p.Server, ".")
+	pid, _ := strconv.Atoi(text)
+	return pid
 }
 
 type field struct {
@@ -49,7 +58,7 @@ func (p *Pane) fields() []field {
 		{"#{pane_pid}", &p.PID}, {"#{pane_current_path}", &p.Dir}, {"#{pane_title}", &p.Title},
 		{"#{pane_width}", &p.Width}, {"#{pane_height}", &p.Height}, {"#{pane_dead}", &p.Dead}, {"#{pane_in_mode}", &p.InMode},
 		{"#{&&:#{pane_active},#{window_active_clients}}", &p.Watched}, {"#{cursor_x}", &p.CursorX}, {"#{cursor_y}", &p.CursorY},
-		{"#{window_zoomed_flag}", &p.Zoomed},
+		{"#{window_zoomed_flag}", &p.Zoomed}, {"#{" + privateOption + "}", &p.Private}, {"#{automatic-rename}", &p.AutoNamed},
 		{"#{" + launchOption + "}", &p.Launch}, {"#{" + labelOption + "}", &p.Label}, {"#{==:#{" + BordersOption + "},on}", &p.OwnsBorders},
 	}
 }

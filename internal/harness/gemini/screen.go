@@ -28,7 +28,9 @@ func (Harness) ReadScreen(s harness.Screen) harness.Sight {
 	case input < 0 || frameEnd > input || s.Shows(input-5, "Initializing...", "Resuming session..."):
 		return harness.Sight{}
 	}
-	return harness.Sight{State: harness.Idle, InputEmpty: isEmpty(s, input)}
+	// It draws the input line first, and its banner and history above it later. A prompt in between goes without the history.
+	bare := input < 8 && s.Last(func(row int) bool { return row < input-4 && s.Line(row) != "" }) < 0 && s.Line(len(s.Lines)-2) == ""
+	return harness.Sight{State: harness.Idle, InputEmpty: isEmpty(s, input), Early: bare}
 }
 
 // isEmpty looks for the hint, which stands one cell further right than a draft would.

@@ -18,7 +18,7 @@ func (Harness) ReadScreen(s harness.Screen) harness.Sight {
 	case s.Shows(max(end+1, s.Foot(4)), "Allow once", "esc dismiss"):
 		return s.Dialog()
 	case end < 4:
-		return harness.Sight{}
+		return readMini(s)
 	}
 	left := strings.Index(s.Lines[end], "╹")
 	right := ansi.StringWidth(s.Lines[end][:left] + strings.Fields(s.Line(end))[0]) // a sidebar may follow
@@ -34,4 +34,17 @@ func (Harness) ReadScreen(s harness.Screen) harness.Sight {
 		sight.State = harness.Working
 	}
 	return sight
+}
+
+// readMini reads the screen of --mini: the last turn's "▣" line, the draft, and a footer.
+func readMini(s harness.Screen) harness.Sight {
+	footer := s.Foot(1)
+	switch {
+	case s.Shows(footer, "esc interrupt", "esc again"):
+		return harness.Sight{State: harness.Working}
+	case !s.Shows(footer, "ctrl+p cmd"):
+		return harness.Sight{}
+	}
+	above := s.Last(func(row int) bool { return row < footer && s.Line(row) != "" })
+	return harness.Sight{State: harness.Idle, InputEmpty: s.CursorX == 0 && s.CursorY == footer-2 && strings.HasPrefix(s.Line(above), "▣")}
 }
