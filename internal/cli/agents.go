@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 )
 
 func (a *app) agentsCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, status bool
 	cmd := &cobra.Command{
 		Use:   "agents",
 		Short: "List the agents open in tmux, the most urgent first",
@@ -23,11 +24,30 @@ func (a *app) agentsCommand() *cobra.Command {
 			if err := tmux.Installed(); err != nil {
 				return err
 			}
+			if status {
+				return a.runAgentStatus(cmd.Context())
+			}
 			return a.runAgents(cmd.Context(), asJSON)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
+	cmd.Flags().BoolVar(&status, "status", false, "print only how many need you, for a status line; nothing if none does")
+	cmd.MarkFlagsMutuallyExclusive("json", "status")
 	return cmd
+}
+
+func (a *app) runAgentStatus(ctx context.Context) error {
+	c, err := a.open()
+	if err != nil {
+		return err
+	}
+	count, err := c.NeedingYou(ctx)
+	if count == 1 {
+		fmt.Fprintln(a.Out, "● 1 needs you ")
+	} else if count > 1 {
+		fmt.Fprintf(a.Out, "● %d need you \n", count)
+	}
+	return err
 }
 
 func (a *app) runAgents(ctx context.Context, asJSON bool) error {

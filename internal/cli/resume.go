@@ -108,10 +108,17 @@ func (a *app) announce(opened core.Opened) {
 	if opened.Ref != "" {
 		fmt.Fprintln(a.Out, safetext.Line(opened.Ref))
 	}
-	pane := opened.Pane
-	a.Hint("Opened %s in pane %s (%s:%d).", opened.Label, pane.ID, pane.Session, pane.WindowIndex)
+	a.sayOpened(opened)
+	a.hintAttach(opened.Pane.ID)
+}
+
+func (a *app) sayOpened(opened core.Opened) {
+	a.Hint("Opened %s in pane %s (%s:%d).", opened.Label, opened.Pane.ID, opened.Pane.Session, opened.Pane.WindowIndex)
+}
+
+func (a *app) hintAttach(pane string) {
 	if !a.opened.Tmux().Inside() {
-		a.Hint("See it with: tmux attach -t %s", pane.ID)
+		a.Hint("See it with: tmux attach -t %s", pane)
 	}
 }
 

@@ -15,7 +15,8 @@ Gemini CLI and OpenSRE, and continues any of them. On a terminal, skein alone
 opens the browser.
 
 A REF is [harness:]id[:entry]. The id may be a prefix of 4 or more characters,
-or part of a name or title. "." is the latest session in this folder.
+or part of a name or title. "." is the session in this tmux pane, else the
+latest in this folder.
 
 Exit status: 0 done, 1 nothing found, 2 error or refusal, 130 cancelled.`
 
@@ -60,6 +61,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "together", "Work together:",
 		a.startCommand(),
 		a.agentsCommand(),
+		a.restoreCommand(),
 	)
 	addGroup(root, "care", "Look after:",
 		a.exportCommand(),
@@ -67,9 +69,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.noteCommand(),
 		a.mcpCommand(),
 		a.doctorCommand(),
+		a.initCommand(),
 		a.demoCommand(),
 	)
-	root.AddCommand(a.paneCommand(), a.hookCommand())
+	root.AddCommand(a.paneCommand(), a.hookCommand(), a.keyCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root

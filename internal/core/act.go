@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"skein/internal/deliver"
 	"skein/internal/harness"
 	"skein/internal/store"
 )
@@ -16,9 +17,7 @@ var ErrAgentChanged = errors.New("nothing was done")
 // Confirm looks at a chosen agent's pane again, and returns the agent as it is now. It fails
 // with ErrAgentChanged if the pane has closed, or holds another process or session.
 func (c *Core) Confirm(ctx context.Context, chosen Agent) (Agent, error) {
-	options := c.Options
-	options.WillSearch, options.Progress = false, nil
-	fresh, err := Open(options) // this Core may be as old as the choice
+	fresh, err := c.reopen() // this Core may be as old as the choice
 	if err != nil {
 		return Agent{}, err
 	}
@@ -89,7 +88,7 @@ func (c *Core) RenameAgent(ctx context.Context, chosen Agent, name string) error
 }
 
 func (a Agent) errNoSession() error {
-	return fmt.Errorf("the %s in pane %s has no session on record yet; give it a prompt first", a.Harness.Info().Title, a.Pane.ID)
+	return fmt.Errorf("the %s in pane %s has no session that skein can name yet; give it a prompt first", a.Harness.Info().Title, a.Pane.ID)
 }
 
 // AgentRef returns the conversation that a chosen agent holds, as Fork takes it.
@@ -113,7 +112,17 @@ func (c *Core) PromptAgent(ctx context.Context, chosen Agent, text string) error
 	if agent.State == harness.Exited {
 		return fmt.Errorf("%s has exited; resume it first", agent.Name)
 	}
-	return fmt.Errorf("%s has no channel for %d bytes of prompt", agent.Name, len(text))
+	to := deliver.Recipient{Harness: agent.Harness, Server: c.Tmux(), Pane: agent.Pane.ID, Address: harness.Address{Env: c.Env, Session: agent.Session.ID}}
+	if agent.Launch != 0 {
+		to.Address.Folder = LaunchFolder(c.Env, agent.Launch)
+	}
+	if s := c.Find(agent.Session); s != nil {
+		to.Address.Source = s.Source
+	}
+	if err := deliver.Prompt(ctx, to, text); err != nil {
+		return fmt.Errorf("nothing was sent to %s: %w", agent.Name, err)
+	}
+	return nil
 }
 
 // AgentScreen returns what an agent's pane showed when it was listed, as plain text that is safe to print.

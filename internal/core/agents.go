@@ -58,6 +58,10 @@ func (c *Core) Agents(ctx context.Context) ([]Agent, error) {
 
 // locateAgents finds the agents and their sessions, in the order of their panes.
 func (c *Core) locateAgents(ctx context.Context) ([]Agent, error) {
+	if c.located { // hooks and other commands have written since
+		c.reload()
+	}
+	c.located = true
 	agents, err := observeAgents(ctx, c.Tmux(), c.Store)
 	if err != nil || len(agents) == 0 {
 		return nil, err
@@ -156,4 +160,15 @@ func (a Agent) JSON() AgentJSON {
 		Name: a.Name, Role: OrNull(a.Role), Group: OrNull(a.Group), Harness: a.Session.Harness, SessionID: OrNull(a.Session.ID),
 		State: a.State, Detail: OrNull(a.Detail), Pane: a.Pane.ID, CWD: OrNull(a.CWD), Branch: OrNull(a.Branch),
 	}
+}
+
+// NeedingYou counts the agents that wait on a dialog.
+func (c *Core) NeedingYou(ctx context.Context) (count int, err error) {
+	agents, err := c.Agents(ctx) // a status line asks all day, which keeps what restore knows current
+	for _, agent := range agents {
+		if agent.State == harness.NeedsYou {
+			count++
+		}
+	}
+	return count, err
 }

@@ -73,7 +73,9 @@ func (c *Core) update(change func(*store.Tx) error) error {
 	if err := c.Store.Update(change); err != nil {
 		return err
 	}
-	c.stored = sync.OnceValues(c.Store.Read)
+	c.reload()
 	c.Catalog.Reassemble()
 	return nil
 }
+
+func (c *Core) reload() { c.stored = sync.OnceValues(c.Store.Read) }

@@ -38,6 +38,7 @@ type Core struct {
 
 	openIndex func() *index.Index // nil without a cache
 	stored    func() (*store.Snapshot, error)
+	located   bool // it has looked at the panes
 }
 
 // Open reads the settings and walks the stores.

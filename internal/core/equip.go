@@ -40,7 +40,6 @@ func (c *Core) equipped(plan Plan, launch int64, warn func(string)) (harness.Com
 	}
 	c.sweepLaunchFolders(launch)
 	kit := harness.Kit{Equipment: plan.Equipment, Env: c.launchEnv(launch), Permissions: plan.Permissions, Folder: LaunchFolder(c.Env, launch)}
-	kit.Hook = hookFor(plan.Harness)
 	if session.Within(catalog.Resolved(plan.Command.Dir), catalog.Resolved(filepath.Join(c.Env.DataDir(), "worktrees"))) {
 		kit.Worktree = worktree.Describe(plan.Command.Dir)
 	}

@@ -114,6 +114,7 @@ func (c *Core) OpenPane(ctx context.Context, plan Plan, spec tmux.Spec, warn fun
 		opened.Ref = RefOf(key)
 	}
 	name, label := c.paneLabel(key, plan.Name.Text, plan.Origin, c.View.NoContent)
+	plan.Equipment.Hook = hookFor(plan.Harness)
 	opened.Label, spec.Dir, spec.WindowName = label, plan.Command.Dir, cmp.Or(spec.WindowName, name)
 	opened.Pane, err = launch.OpenPane(ctx, c.Tmux(), spec, func(pane tmux.Pane) (launch.Order, error) {
 		opened.Launch = c.record(plan, pane.PID, placeOf(pane), warn)

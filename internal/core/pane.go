@@ -27,11 +27,15 @@ func RunPane(own osenv.Env, pipe string) (PaneEnd, error) {
 		return PaneEnd{}, err
 	}
 	database := store.In(order.Env.DataDir())
+	options := Options{Env: order.Env, NoCache: order.NoCache}
+	running, stopWatching := context.WithCancel(context.Background())
+	go watchUnheard(running, options, order.Launch)
 	exit, err := launch.Supervise(order, func() {
 		if panes, _ := (tmux.Server{Env: own}).Panes(context.Background()); len(panes) > 0 {
 			endLaunch(database, order.Launch)
 		}
 	})
+	stopWatching()
 	end := PaneEnd{Program: order.Argv[0], Status: exit.Status}
 	if exit.HungUp || exit.Terminated {
 		return end, nil
@@ -40,7 +44,7 @@ func RunPane(own osenv.Env, pipe string) (PaneEnd, error) {
 	if err != nil {
 		return end, err
 	}
-	c, err := Open(Options{Env: order.Env, NoCache: order.NoCache})
+	c, err := Open(options)
 	if err != nil {
 		return end, err
 	}

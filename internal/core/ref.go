@@ -58,7 +58,7 @@ func (c *Core) Resolve(ctx context.Context, ref string) (Ref, error) {
 	} else if err := c.Catalog.ReadAll(ctx); err != nil {
 		return Ref{}, err
 	} else if id == "." {
-		return c.here(h, entry)
+		return c.here(ctx, h, entry)
 	} else if absent := c.absent(h, text, true); absent != nil {
 		return Ref{}, absent
 	} else {
@@ -134,16 +134,4 @@ func (c *Core) byWords(h harness.Harness, text string) (found []*catalog.Session
 
 func only(sessions []*catalog.Session, keep func(*catalog.Session) bool) []*catalog.Session {
 	return slices.DeleteFunc(slices.Clone(sessions), func(s *catalog.Session) bool { return !keep(s) })
-}
-
-// here resolves ".": the latest session in this folder.
-func (c *Core) here(h harness.Harness, entry string) (Ref, error) {
-	spellings := c.spellings(".")
-	latest := c.Catalog.Select(func(s *catalog.Session) bool {
-		return (h == nil || s.Harness == h) && !s.Archived && slices.Contains(spellings, s.CWD)
-	})
-	if len(latest) == 0 {
-		return Ref{}, fmt.Errorf(`%w ".": none has run in %s`, ErrNoSession, c.Env.Dir)
-	}
-	return Ref{latest[0], entry}, nil
 }

@@ -60,8 +60,11 @@ func (c *Core) remember(agents []Agent) {
 		if a.Session.ID == "" || a.PID == 0 {
 			continue
 		}
-		if written := c.Find(a.Session) != nil; a.Launch != 0 && a.launch.Session != a.Session {
-			writes.add(func(tx *store.Tx) error { return follow(tx, a.Launch, a.Session, written) })
+		for _, l := range c.Stored().Launches {
+			inPlace := l.Place.Pane == "" && l.PID == a.PID && isAlive(l)
+			if written := c.Find(a.Session) != nil; inPlace && l.Session != a.Session || l.ID == a.Launch && a.launch.Session != a.Session {
+				writes.add(func(tx *store.Tx) error { return follow(tx, l.ID, a.Session, written) })
+			}
 		}
 		before, now := c.sightingOf(a), newSighting(a.Session, a.PID, a.CWD, a.Pane)
 		if now.Launch = a.Launch; before.Session == a.Session {

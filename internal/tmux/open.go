@@ -26,7 +26,8 @@ type Spec struct {
 	Argv []string // others can read it, so it must hold no secret
 	Dir  string
 	// Beside is the pane to split. If it is nil or too small, the pane gets a window of its own.
-	Beside *Pane
+	Beside  *Pane
+	Squeeze bool // split it however small that leaves it, as long as tmux can
 	// Session is where a new window goes; it is made if need be. The default is
 	// Beside's session, else the one last used.
 	Session    string
@@ -40,6 +41,15 @@ func (s Server) Open(ctx context.Context, spec Spec) (Pane, error) {
 	}
 	if direction := splitDirection(spec.Beside); direction != "" {
 		return s.create(ctx, spec, command{"split-window", direction, "-t", spec.Beside.ID})
+	}
+	if spec.Squeeze && spec.Beside != nil {
+		direction := "-v"
+		if spec.Beside.Width*minHeight > spec.Beside.Height*minWidth {
+			direction = "-h"
+		}
+		if pane, err := s.create(ctx, spec, command{"split-window", direction, "-t", spec.Beside.ID}); err == nil {
+			return pane, nil
+		}
 	}
 	pane, err := s.openWindow(ctx, spec)
 	if err != nil && strings.Contains(err.Error(), "duplicate session") { // another process was first
