@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -42,6 +43,9 @@ func (c *Core) equipped(plan Plan, launch int64, warn func(string)) (harness.Com
 	kit := harness.Kit{Equipment: plan.Equipment, Env: c.launchEnv(launch), Permissions: plan.Permissions, Folder: LaunchFolder(c.Env, launch)}
 	if session.Within(catalog.Resolved(plan.Command.Dir), catalog.Resolved(filepath.Join(c.Env.DataDir(), "worktrees"))) {
 		kit.Worktree = worktree.Describe(plan.Command.Dir)
+	}
+	if kit.Worktree == nil && reflect.ValueOf(kit.Equipment).IsZero() {
+		return plan.Command, nil
 	}
 	command := plan.Command
 	command.Argv, command.Set, command.Unset = slices.Clone(command.Argv), slices.Clone(command.Set), slices.Clone(command.Unset)
