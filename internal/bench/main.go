@@ -23,7 +23,7 @@ import (
 )
 
 // rows lists every measurement. A new area is one file and one name here.
-func rows() []row { return slices.Concat(listRows(), searchRows(), continuingRows()) }
+func rows() []row { return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows()) }
 
 type options struct {
 	corpus           corpus.Options

@@ -135,4 +135,4 @@ func (o Options) arrive(c *core.Core, pane tmux.Pane) (outcome, error) {
 	return outcome{terminal: func() error { return c.Attach(pane) }}, nil
 }
 
-var errDemo = errors.New("the demo's sessions are made up, so it starts nothing")
+var errDemo = errors.New("not in the demo, whose sessions are made up")

@@ -49,7 +49,7 @@ func (m *model) actions() []action {
 	default:
 		own = m.sessionActions()
 	}
-	help, other := "f1 ctrl+x", "agents"
+	help, other := "ctrl+x f1", "agents"
 	if m.query().String() == "" {
 		help = "? " + help
 	}

@@ -30,10 +30,12 @@ func (m *model) columns(width int) columns {
 		c.state = 0
 	}
 	rest := width - 3 - harnessWidth - 2 - c.active - c.state
-	if rest >= 38 {
-		c.folder = min(max(rest/4, 12), 26)
+	if rest >= 100 {
+		c.folder = 26
+	} else if rest >= 38 {
+		c.folder = min(max(m.sessions.folderWidth, len("FOLDER")), rest/4, 18) + 2
 	}
-	if rest >= 56 {
+	if rest >= 54 {
 		c.human = 5
 	}
 	c.title = rest - c.folder - c.human

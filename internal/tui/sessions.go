@@ -53,6 +53,7 @@ type sessionList struct {
 	families     []*core.Relative
 	matches      map[*catalog.Session][]search.Match
 	rows         []row
+	folderWidth  int // of the first rows' folders' names
 }
 
 // row is a line of the Sessions tab.
@@ -145,6 +146,10 @@ func (l *sessionList) arrange(selected *catalog.Session) {
 		}
 	}
 	add(l.families)
+	l.folderWidth = 0
+	for _, family := range l.families[:min(len(l.families), 100)] {
+		l.folderWidth = max(l.folderWidth, len(family.FolderName()))
+	}
 	if selected != nil {
 		l.selectSession(selected)
 	}

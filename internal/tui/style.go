@@ -16,7 +16,6 @@ const (
 	accent  = term.Cyan
 	strong  = term.Bold + ";" + accent
 	reverse = term.Colour("7")
-	struck  = term.Dim + ";9"
 )
 
 func paint(colour term.Colour, text string) string { return painted.Paint(colour, text) }

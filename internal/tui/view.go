@@ -190,7 +190,7 @@ func (m *model) footer() string {
 	spell := func(a action) string {
 		key := strings.Replace(a.key(), "ctrl+", "^", 1)
 		if a.why != nil {
-			return " " + paint(struck, key+" "+a.hint) + " "
+			return " " + dim(key+" "+a.hint) + " "
 		}
 		return " " + paint(term.Bold, key) + " " + dim(a.hint) + " "
 	}
