@@ -45,9 +45,16 @@ func TestCarryFromOpenSRE(t *testing.T) {
 	lab.Each(t, lab.CLIs, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		source := writeIncident(l)
 		before := l.Read(source)
-		agent := l.Open(l.Home, append([]string{"skein"}, carryArgs(incidentID, cli)...)...).Agent(cli)
-		agent.WaitFor("The pool is now 40.")
-		request := agent.Ask("which cluster")
+		var made struct{ Pane string }
+		l.Open(l.Home, "sleep", "600") // a server whose windows have room
+		l.SkeinJSON(&made, carryArgs(incidentID, cli, "--detach", "--prompt", "which cluster")...)
+		agent := l.Pane(made.Pane)
+		agent.WaitFor("ack: which cluster")
+		agent.WaitFor(cli.Ready)
+		if !strings.Contains(agent.Screen("-S", "-"), "The pool is now 40.") {
+			t.Error("the history is not on screen")
+		}
+		request := l.Model.Wait(mockmodel.Prompted("which cluster"))
 		expectInOrder(t, "the carry", request, "prod-eu-2", "why is cart slow?", "cart", "pool 12/20", "pool 13/20", "pool 20/20", "Its pool is full.", "raise it", "now 40")
 		if strings.Contains(string(request.Body), "diagnostic-") {
 			t.Errorf("a diagnostic record was carried: %v", request)

@@ -103,22 +103,14 @@ func TestResumeKeepsCodexInItsSandbox(t *testing.T) {
 	}
 }
 
+// Gemini has its prompt typed, in a pane that this terminal then shows. OpenCode takes it in its minimal screen.
 func TestResumeWithAPromptSendsItAfterTheHistory(t *testing.T) {
-	lab.Each(t, []lab.CLI{lab.Claude, lab.Codex, lab.Copilot, lab.OpenCode, lab.Pi}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
+	lab.Each(t, lab.CLIs, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		id := l.Headless(cli, l.Repo, "the word is zebra")
-		pane := l.Open(l.Home, "skein", "resume", id, "--prompt", "--what was the word")
+		pane := l.Open(l.Home, "env", "-u", "TMUX", "skein", "resume", id, "--prompt", "--what was the word")
 		pane.WaitFor("ack: --what was the word")
 		if request := l.Model.Wait(mockmodel.Prompted("what was the word")); !request.Has(mockmodel.Assistant, "ack: the word is zebra") {
 			t.Errorf("the model did not get the earlier turn: %v", request)
-		}
-	})
-}
-
-func TestResumeRefusesAPromptThatTheCLIWouldLose(t *testing.T) {
-	lab.Each(t, []lab.CLI{lab.Gemini}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
-		id := l.Headless(cli, l.Repo, "the word is zebra")
-		if result := l.Skein("resume", id, "--prompt", "go on"); result.Status != 2 || !strings.Contains(result.Stderr, "--prompt") {
-			t.Errorf("want a refusal that names --prompt, got %v", result)
 		}
 	})
 }

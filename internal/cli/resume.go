@@ -89,11 +89,13 @@ func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {
 // launch prints a plan or carries it out, as the flags say.
 func (a *app) launch(ctx context.Context, plan core.Plan, options launchOptions) error {
 	a.warnAll(plan.Warnings)
-	switch {
+	switch command, err := core.Printable(plan.Command); {
+	case err != nil && (options.json || options.print):
+		return err
 	case options.json:
-		return a.JSON(core.CommandAsJSON(plan.Command))
+		return a.JSON(core.CommandAsJSON(command))
 	case options.print:
-		_, err := fmt.Fprintln(a.Out, launch.ShellLine(plan.Command))
+		_, err := fmt.Fprintln(a.Out, launch.ShellLine(command))
 		return err
 	}
 	opened, err := a.opened.Launch(ctx, plan, options.placement(), a.Warn)
@@ -130,6 +132,9 @@ func (a *app) paneCommand() *cobra.Command {
 			end, err := core.RunPane(a.options.Env, args[0])
 			if err != nil {
 				return err
+			}
+			if end.Unsent != nil {
+				a.Warn("the prompt was not sent: " + end.Unsent.Error())
 			}
 			if end.Status != 0 {
 				a.Hint("\n%s ended with status %d.", end.Program, end.Status)

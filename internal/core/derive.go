@@ -143,8 +143,11 @@ func (d *derivation) permit() error {
 
 // rehearse reports whether a harness would refuse to open a new session with a level and a prompt.
 func (d *derivation) rehearse(h harness.Harness, level session.Permissions, prompt string) error {
-	_, err := harness.NewSession{Options: harness.Options{Env: d.core.Env, Permissions: level, Prompt: prompt}}.Open(h, "id", "")
-	return err
+	made, err := harness.NewSession{Options: harness.Options{Env: d.core.Env, Permissions: level, Prompt: prompt}}.Open(h, "id", "")
+	if err == nil && d.options.Unlaunched {
+		_, err = Printable(made.Command)
+	}
+	return cmp.Or(err, canType(made.Command))
 }
 
 // finish gives the session its folder, has create add it to the store, and records where it came from.
@@ -168,7 +171,9 @@ func (d *derivation) finish(ctx context.Context, create func() (harness.Made, er
 		}
 		return Derived{}, err
 	}
-	d.ID, d.Command, d.Unwritten = made.ID, made.Command, made.Deferred
+	if d.ID, d.Command, d.Unwritten = made.ID, made.Command, made.Deferred; d.options.Unlaunched {
+		d.Command, _ = d.Command.Standalone() // rehearse found that it can
+	}
 	if made.ID == "" {
 		return d.Derived, nil // Launch records it, and it is bound once the CLI has minted the id
 	}

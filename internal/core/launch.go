@@ -79,11 +79,13 @@ func (c *Core) needsPane(placement Placement) bool {
 
 // Launch records a plan's spec, name and origin, and runs it. It does not return if it replaces
 // the process. A database that cannot be written does not stop it: warn hears of that.
+// A prompt that has to be typed gets a pane in any placement, and this terminal shows it.
 func (c *Core) Launch(ctx context.Context, plan Plan, placement Placement, warn func(string)) (Opened, error) {
-	if err := c.CanLaunch(plan.Harness, placement); err != nil {
+	if err := cmp.Or(c.CanLaunch(plan.Harness, placement), canType(plan.Command)); err != nil {
 		return Opened{}, err
 	}
-	if !c.needsPane(placement) {
+	if standalone, ok := plan.Command.Standalone(); ok && !c.needsPane(placement) {
+		plan.Command = standalone
 		id := c.record(plan, os.Getpid(), store.Place{}, warn)
 		command, err := c.equipped(plan, id, warn)
 		if err != nil {
@@ -104,7 +106,10 @@ func (c *Core) Launch(ctx context.Context, plan Plan, placement Placement, warn 
 	if err != nil || placement == Detached {
 		return opened, err
 	}
-	return opened, c.Tmux().Focus(ctx, opened.Pane)
+	if err := c.Tmux().Focus(ctx, opened.Pane); err != nil {
+		return opened, err
+	}
+	return opened, c.Attach(opened.Pane)
 }
 
 // OpenPane is Launch into a pane of the caller's choosing, which does not take the focus.

@@ -17,6 +17,7 @@ type PaneEnd struct {
 	Program string
 	Status  int
 	Resume  string // the line that reopens its session; "" if there is none
+	Unsent  error  // why its first prompt could not be typed
 }
 
 // RunPane runs the agent of a pane that skein opened. It records an agent that was quit, or
@@ -30,13 +31,15 @@ func RunPane(own osenv.Env, pipe string) (PaneEnd, error) {
 	options := Options{Env: order.Env, NoCache: order.NoCache}
 	running, stopWatching := context.WithCancel(context.Background())
 	go watchUnheard(running, options, order.Launch)
+	typed := make(chan error, 1)
+	go func() { typed <- typePrompt(running, order) }()
 	exit, err := launch.Supervise(order, func() {
 		if panes, _ := (tmux.Server{Env: own}).Panes(context.Background()); len(panes) > 0 {
 			endLaunch(database, order.Launch)
 		}
 	})
 	stopWatching()
-	end := PaneEnd{Program: order.Argv[0], Status: exit.Status}
+	end := PaneEnd{Program: order.Argv[0], Status: exit.Status, Unsent: <-typed}
 	if exit.HungUp || exit.Terminated {
 		return end, nil
 	}

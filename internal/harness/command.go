@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -45,6 +46,18 @@ type Command struct {
 	Dir   string
 	Set   []string // NAME=value
 	Unset []string
+	// Typed is a prompt that the CLI would lose as an argument, so that it has to be typed into a pane.
+	// Untyped, if there are any, are further arguments that deliver it less well.
+	Typed   string
+	Untyped []string
+}
+
+// Standalone returns the command as it runs with nobody to type for it, and whether it can.
+func (c Command) Standalone() (Command, bool) {
+	if c.Typed != "" && c.Untyped != nil {
+		c.Argv, c.Typed, c.Untyped = slices.Concat(c.Argv, c.Untyped), "", nil
+	}
+	return c, c.Typed == ""
 }
 
 // NewCommand starts a command that runs in the launch's folder.

@@ -26,6 +26,7 @@ type Order struct {
 	Launch int64
 	Argv   []string
 	Env    osenv.Env
+	Typed  string // a prompt to type once the program takes one
 	// NoContent and NoCache are as the command that opened the pane had them.
 	NoContent, NoCache bool
 }
@@ -35,13 +36,14 @@ func (o *Order) code(c *wire.Codec) {
 	c.Strings(&o.Argv)
 	c.Strings(&o.Env.Vars)
 	c.String(&o.Env.Dir)
+	c.String(&o.Typed)
 	c.Bool(&o.NoContent)
 	c.Bool(&o.NoCache)
 }
 
 // NewOrder runs a command in the caller's environment, whatever the tmux server's is.
 func NewOrder(env osenv.Env, command harness.Command) Order {
-	return Order{Argv: command.Argv, Env: environment(env, command)}
+	return Order{Argv: command.Argv, Env: environment(env, command), Typed: command.Typed}
 }
 
 // OpenPane makes a pane. Its program starts once prepare has returned an order; if prepare fails, the pane closes.

@@ -36,14 +36,13 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 			Reason: "Gemini finds a session only from the folder that it began in; to go on elsewhere, fork it with --dir",
 		}
 	}
-	if options.Prompt != "" {
-		// Gemini 0.72 submits its first prompt while the history still loads, and then drops that turn.
-		return harness.Command{}, &harness.CannotResumeError{
-			Reason: "Gemini would send the prompt without the session's history; leave out --prompt",
-		}
-	}
 	options.Model, options.Permissions = cmp.Or(options.Model, target.Model), cmp.Or(options.Permissions, session.Ask)
-	return command(target.Source.Root, options, "--resume", target.ID), nil
+	// Gemini 0.72 submits a prompt argument while the history still loads, and then drops that turn.
+	prompt := options.Prompt
+	options.Prompt = ""
+	c := command(target.Source.Root, options, "--resume", target.ID)
+	c.Typed = prompt
+	return c, nil
 }
 
 func command(root string, options harness.Options, args ...string) harness.Command {

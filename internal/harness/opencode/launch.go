@@ -46,7 +46,7 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 		c.Flag(options, "build", "--agent")
 	}
 	if options.Prompt != "" { // the full screen ignores a prompt when it opens a session
-		c.Add("--mini", "--prompt="+options.Prompt)
+		c.Typed, c.Untyped = options.Prompt, []string{"--mini", "--prompt=" + options.Prompt}
 	}
 	useDatabase(&c, options.Env, target.Source.Path)
 	return c, nil
