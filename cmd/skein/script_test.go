@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 		Setup:               setUp,
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"absent": absentCommand,
 			"fake":   fakeCommand,
 			"json":   jsonCommand,
 			"status": statusCommand,

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +12,8 @@ import (
 
 const minShortID = 8
 
-func (t *Transcript) id() string { return cmp.Or(t.Source.ID, t.Summary.ID) }
+// ID is the id of the session, or of the subagent, that it records.
+func (t *Transcript) ID() string { return cmp.Or(t.Source.ID, t.Summary.ID) }
 
 // latest returns the transcript's last activity or, until it is read, the latest that it could be.
 func (t *Transcript) latest() time.Time {
@@ -35,8 +37,8 @@ func (c *Catalog) assemble() {
 		case t.Err != nil:
 		case t.IsHelper():
 			helpers = append(helpers, t)
-		case t.Summary.Spoken && t.id() != "":
-			sessions = append(sessions, Session{Transcript: t, ID: t.id(), LastActive: t.latest()})
+		case t.Summary.Spoken && t.ID() != "":
+			sessions = append(sessions, Session{Transcript: t, ID: t.ID(), LastActive: t.latest()})
 			c.byID = append(c.byID, &sessions[len(sessions)-1])
 		}
 	}
@@ -49,6 +51,9 @@ func (c *Catalog) assemble() {
 	c.mergeCopies()
 	for i, s := range c.byID {
 		s.Title, s.CWD = s.Summary.Title, cmp.Or(s.Source.CWD, s.Summary.CWD)
+		if s.Source.Kept { // its place in the store may stand for another folder by now
+			s.CWD = cmp.Or(s.Summary.CWD, s.CWD)
+		}
 		if s.Source.Title != "" {
 			s.Title = mask(s.Source.Title)
 		}
@@ -69,13 +74,14 @@ func (c *Catalog) assemble() {
 
 // betterCopy orders transcripts of one id so that the one with the whole conversation is first.
 func betterCopy(a, b *Session) int {
-	superseded := func(s *Session) int {
-		if s.Source.Superseded {
+	last := func(is bool) int {
+		if is {
 			return 1
 		}
 		return 0
 	}
-	return cmp.Or(b.LastActive.Compare(a.LastActive), superseded(a)-superseded(b), b.Summary.Prompts-a.Summary.Prompts,
+	return cmp.Or(last(a.Source.Kept)-last(b.Source.Kept), // what the CLI has is what it would resume
+		b.LastActive.Compare(a.LastActive), last(a.Source.Superseded)-last(b.Source.Superseded), b.Summary.Prompts-a.Summary.Prompts,
 		cmp.Compare(b.Source.Size, a.Source.Size), strings.Compare(a.Source.Path, b.Source.Path))
 }
 
@@ -119,16 +125,21 @@ func (c *Catalog) attachHelpers(helpers []*Transcript) {
 	ownerOf := func(t *Transcript) string { return cmp.Or(t.Source.Owner, t.Summary.Owner) }
 	nested := make(map[string]*Transcript, len(helpers))
 	for _, t := range helpers {
-		nested[t.id()] = t
+		nested[t.ID()] = t
 	}
 	for _, t := range helpers {
 		for link, depth := t, 0; link != nil && t.Session == nil && depth < 16; link, depth = nested[ownerOf(link)], depth+1 {
 			t.Session = c.Find(t.Harness, ownerOf(link))
 		}
-		if s := t.Session; s != nil {
+		// Kept stores come last, so a subagent that is back in the store is attached already.
+		if s := t.Session; s != nil && (!t.Source.Kept || !slices.ContainsFunc(s.Helpers, t.sameHelper)) {
 			s.Helpers, s.LastActive = append(s.Helpers, t), session.Later(s.LastActive, t.latest())
 		}
 	}
+}
+
+func (t *Transcript) sameHelper(other *Transcript) bool {
+	return filepath.Base(t.Source.Path) == filepath.Base(other.Source.Path)
 }
 
 // findHashedFolders names the folders that a store knows only by hash, if any other session was in one.

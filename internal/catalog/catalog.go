@@ -27,13 +27,16 @@ type Options struct {
 	Progress func(done, total int)
 	// Amend, if set, adds what the stores do not know, each time sessions are put together.
 	Amend func(*Catalog)
+	// Rescue, if set, is shown each harness's stores and returns the kept sources that have left them.
+	Rescue func(harness.Harness, []*harness.Scan) []*harness.Scan
 }
 
 // Store is one root of one harness, and what was found there.
 type Store struct {
 	Harness harness.Harness
 	Extra   bool // from config
-	harness.Scan
+	Kept    bool // skein's own, of sessions that their CLI deleted
+	*harness.Scan
 }
 
 // Catalog is the sessions of all stores.
@@ -42,6 +45,8 @@ type Catalog struct {
 	Transcripts []*Transcript
 	// Shrunk says that transcripts which the cache knew are gone.
 	Shrunk bool
+	// Shadowed are the sources that are further links to a file of Transcripts.
+	Shadowed []*harness.Source
 
 	options Options
 	cache   *cache
@@ -56,23 +61,40 @@ func Open(options Options) *Catalog {
 	system := proc.NewTable()
 	var work sync.WaitGroup
 	var mu sync.Mutex
+	var kept []*Store
 	work.Go(c.cache.load)
 	for _, h := range options.Harnesses {
 		stores := c.storesOf(h, system)
 		c.Stores = append(c.Stores, stores...)
 		work.Go(func() {
 			for _, store := range stores {
-				h.Discover(&store.Scan)
+				h.Discover(store.Scan)
 			}
 			holders := probe(h, stores, system)
+			rescued := c.rescue(h, stores)
 			mu.Lock()
 			defer mu.Unlock()
-			c.holders[h.Info().Name] = holders
+			c.holders[h.Info().Name], kept = holders, append(kept, rescued...)
 		})
 	}
 	work.Wait()
+	c.Stores = append(c.Stores, kept...)
 	c.match()
 	return c
+}
+
+func (c *Catalog) rescue(h harness.Harness, stores []*Store) (kept []*Store) {
+	if c.options.Rescue == nil {
+		return nil
+	}
+	scans := make([]*harness.Scan, len(stores))
+	for i, store := range stores {
+		scans[i] = store.Scan
+	}
+	for _, scan := range c.options.Rescue(h, scans) {
+		kept = append(kept, &Store{Harness: h, Kept: true, Scan: scan})
+	}
+	return kept
 }
 
 func (c *Catalog) storesOf(h harness.Harness, system *proc.Table) (stores []*Store) {
@@ -81,7 +103,7 @@ func (c *Catalog) storesOf(h harness.Harness, system *proc.Table) (stores []*Sto
 		root = filepath.Clean(root)
 		if !slices.ContainsFunc(stores, func(s *Store) bool { return s.Root == root }) {
 			stores = append(stores, &Store{
-				Harness: h, Extra: i >= len(own), Scan: harness.Scan{Root: root, Remember: c.cache.remember, System: system},
+				Harness: h, Extra: i >= len(own), Scan: &harness.Scan{Root: root, Remember: c.cache.remember, System: system},
 			})
 		}
 	}
@@ -97,7 +119,8 @@ func (c *Catalog) match() {
 				source := &batch[i]
 				t := c.cache.row(source.Key)
 				if t.Source != nil {
-					continue // the same file, through a link
+					c.Shadowed = append(c.Shadowed, source)
+					continue
 				}
 				if t.stamp != source.Stamp || t.root != source.Root {
 					*t = Transcript{key: source.Key, stamp: source.Stamp, root: source.Root}

@@ -74,7 +74,9 @@ func (a *app) resolve(ctx context.Context, text string) (*core.Core, core.Ref, e
 
 func (a *app) close() {
 	if a.opened != nil {
-		a.opened.Close()
+		if a.opened.Close(); a.opened.KeepProblem != nil {
+			a.Warn(a.opened.KeepProblem.Error())
+		}
 		a.opened = nil
 	}
 }

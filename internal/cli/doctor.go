@@ -75,6 +75,17 @@ func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
 		found = append(found, term.Plural(h.Subagents, "subagent transcript"))
 	}
 	fmt.Fprintf(page, "  found      %s\n", strings.Join(found, ", "))
+	if h.Kept > 0 {
+		fmt.Fprintf(page, "  kept       %s, %s of them only by skein\n", term.Plural(h.Kept, "session"), term.Count(int64(h.Rescued)))
+	}
+	if h.Expiring > 0 {
+		colour := term.Plain
+		if h.Due > 0 {
+			colour = term.Yellow
+		}
+		due := fmt.Sprintf("%s due to be deleted, %s within a week", term.Plural(h.Expiring, "session"), term.Count(int64(h.Due)))
+		fmt.Fprintf(page, "  not kept   %s; see skein keep\n", a.Style.Paint(colour, due))
+	}
 }
 
 // describeSkipped lists what was skipped under its reason, faults first. A store
@@ -120,6 +131,12 @@ func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
 		remark = " (none; the defaults hold)"
 	}
 	fmt.Fprintf(page, "  config     %s%s\n", a.path(config.Path(a.options.Env)), a.Style.Paint(term.Dim, remark))
+	if report.Keep.All {
+		fmt.Fprintf(page, "  keeping    every session, in %s\n", a.path(report.Keep.Dir))
+	}
+	if problem := report.Keep.Problem; problem != nil {
+		fmt.Fprintf(page, "  keeping    %s\n", a.Style.Paint(term.Yellow, safetext.Line(*problem)))
+	}
 	if cache := report.Cache; cache != nil {
 		fmt.Fprintf(page, "  cache      %s, %s kB\n", a.path(cache.Dir), term.Count((cache.Bytes+999)/1000))
 		if cache.Problem != nil {

@@ -64,6 +64,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.restoreCommand(),
 	)
 	addGroup(root, "care", "Look after:",
+		a.keepCommand(),
 		a.exportCommand(),
 		a.nameCommand(),
 		a.noteCommand(),

@@ -98,6 +98,9 @@ func (t sessionTable) row(s *catalog.Session) []term.Cell {
 		)
 	}
 	title := noteMark(s) + heading(t.core.View, s)
+	if s.Source.Kept {
+		title = "[kept] " + title
+	}
 	if s.Archived {
 		title = "[archived] " + title
 	}

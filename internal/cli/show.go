@@ -76,6 +76,7 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	if t := d.Tokens; t != nil {
 		p.field("Tokens", fmt.Sprintf("%s in, %s out, %s cached", term.Count(t.Input), term.Count(t.Output), term.Count(t.CacheRead+t.CacheWrite)))
 	}
+	p.retention(s, d.Retention)
 	p.kinAndNotes(d)
 	p.heading("Files edited", len(d.Files))
 	for _, file := range d.Files {

@@ -6,12 +6,14 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"skein/internal/catalog"
 	"skein/internal/config"
 	"skein/internal/harness/all"
 	"skein/internal/index"
+	"skein/internal/keep"
 	"skein/internal/osenv"
 	"skein/internal/store"
 )
@@ -35,10 +37,15 @@ type Core struct {
 	Now     time.Time
 	// Store is the user's database. Changes to it show in the next Core.
 	Store store.Store
+	// KeepProblem says, after Close, why the kept sessions could not be brought up to date.
+	KeepProblem error
 
-	openIndex func() *index.Index // nil without a cache
-	stored    func() (*store.Snapshot, error)
-	located   bool // it has looked at the panes
+	vault        atomic.Pointer[keep.Vault]
+	vaultProblem error
+	dropped      atomic.Bool         // this look at the stores still has sessions that the vault gave up
+	openIndex    func() *index.Index // nil without a cache
+	stored       func() (*store.Snapshot, error)
+	located      bool // it has looked at the panes
 }
 
 // Open reads the settings and walks the stores.
@@ -57,9 +64,12 @@ func Open(options Options) (*Core, error) {
 	}
 	c.stored = sync.OnceValues(c.Store.Read)
 	go c.stored() //nolint:errcheck // StoreProblem reports it; this overlaps the read with the walk
+	vault, err := keep.Open(options.Env.DataDir())
+	c.vault.Store(vault)
+	c.vaultProblem = err
 	c.Catalog = catalog.Open(catalog.Options{
 		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(), Once: options.Once,
-		Progress: c.progress("Reading sessions"), Amend: c.amend,
+		Progress: c.progress("Reading sessions"), Amend: c.amend, Rescue: vault.Rescue,
 	})
 	c.bindChildren()
 	return c, nil
@@ -85,6 +95,7 @@ func (c *Core) progress(task string) func(done, total int) {
 func (c *Core) Close() {
 	c.noteWritten()
 	c.noteRunning()
+	c.KeepProblem = c.tendKept()
 	if c.Catalog.Shrunk && !c.NoCache { // a deleted session's words must not wait for the next search to leave
 		c.openIndex().Prune(context.Background(), c.Catalog)
 	}
@@ -96,6 +107,9 @@ func (c *Core) Warnings() []string {
 	var warnings []string
 	if err := c.StoreProblem(); err != nil {
 		warnings = append(warnings, fmt.Sprintf("names, notes and lineage are unknown: %v", err))
+	}
+	if c.vaultProblem != nil {
+		warnings = append(warnings, fmt.Sprintf("kept sessions are missing: %v", c.vaultProblem))
 	}
 	for _, store := range c.Catalog.Stores {
 		if len(store.Problems) > 0 {

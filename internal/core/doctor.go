@@ -20,6 +20,7 @@ type Report struct {
 	Harnesses []HarnessReport `json:"harnesses"`
 	Config    *string         `json:"config"`
 	Cache     *CacheReport    `json:"cache"`
+	Keep      KeepReport      `json:"keep"`
 }
 
 // HarnessReport is the state of one harness's stores.
@@ -31,6 +32,10 @@ type HarnessReport struct {
 	Sessions  int           `json:"sessions"`
 	Archived  int           `json:"archived"`
 	Subagents int           `json:"subagents"`
+	Kept      int           `json:"kept"`
+	Rescued   int           `json:"rescued"`  // of the kept, those that the CLI has deleted
+	Expiring  int           `json:"expiring"` // not kept, and the CLI will delete them
+	Due       int           `json:"due"`      // of the expiring, those within DueSoon
 	Skipped   []Skipped     `json:"skipped"`
 }
 
@@ -61,6 +66,7 @@ func (c *Core) Doctor(ctx context.Context) (report Report, err error) {
 	if err := c.Catalog.ReadAll(ctx); err != nil {
 		return report, err
 	}
+	report.Keep = c.examineKept()
 	for _, h := range all.Harnesses() {
 		report.Harnesses = append(report.Harnesses, c.examine(h))
 	}
@@ -86,7 +92,11 @@ func (c *Core) examine(h harness.Harness) HarnessReport {
 			r.Skipped = append(r.Skipped, Skipped{Path: store.Root, Reason: problem.Error(), Fault: true})
 		}
 	}
-	c.Catalog.Sessions() // tells each transcript its session
+	for _, s := range c.Catalog.Sessions() { // this also tells each transcript its session
+		if s.Harness == h {
+			r.countRetention(c.Retention(s))
+		}
+	}
 	for _, t := range c.Catalog.Transcripts {
 		if t.Harness == h {
 			r.account(t)

@@ -26,6 +26,13 @@ func (c *Core) Fork(ctx context.Context, ref Ref, options DeriveOptions) (Derive
 func (d *derivation) fork(ctx context.Context) (Derived, error) {
 	return d.finish(ctx, func() (harness.Made, error) {
 		if forker, ok := d.Harness.(harness.Forker); ok {
+			if d.parent.Source.Kept { // a CLI that forks by itself looks for the parent in its store
+				parent, err := d.core.putBack(d.parent)
+				if err != nil {
+					return harness.Made{}, err
+				}
+				d.draft.Parent = parent.Target()
+			}
 			if made, err := forker.Fork(ctx, d.draft, d.point.Cut); !errors.Is(err, harness.ErrOldFormat) {
 				return made, err
 			}

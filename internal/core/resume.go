@@ -51,6 +51,13 @@ func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan,
 	if _, err := os.Stat(s.Source.Path); err != nil {
 		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
 	}
+	if s.Source.Kept {
+		if _, err := c.resumeCommand(s, options, dir); err != nil { // a refusal must leave the store as it is
+			return plan, err
+		} else if s, err = c.putBack(s); err != nil {
+			return plan, err
+		}
+	}
 	plan.Harness, plan.ID, plan.Model, plan.Permissions = s.Harness, s.ID, options.Model, options.For(s).Permissions
 	plan.Command, err = c.resumeCommand(s, options, dir)
 	return plan, err

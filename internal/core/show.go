@@ -24,12 +24,15 @@ type Details struct {
 	Children      []SessionJSON       `json:"children"`
 	Tokens        *TokensJSON         `json:"tokens"`
 	Resume        *CommandJSON        `json:"resume"`
+	Kept          bool                `json:"kept"`
+	DeletesAt     *string             `json:"deletes_at"` // from when its CLI may delete it
 
 	Session     *catalog.Session   `json:"-"`
 	Offspring   []*catalog.Session `json:"-"`
 	Recent      []RecentPrompt     `json:"-"`
 	ResumeLine  string             `json:"-"`
 	Unresumable error              `json:"-"`
+	Retention   Retention          `json:"-"`
 	FolderGone  bool               `json:"-"`
 }
 
@@ -74,8 +77,13 @@ func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
 	if tokens := s.Tokens(); tokens.Total() > 0 {
 		d.Tokens = &TokensJSON{tokens, tokens.Total()}
 	}
+	d.Retention = c.Retention(s)
+	d.Kept, d.DeletesAt = d.Retention.Kept, OrNull(Timestamp(d.Retention.Expiry.Truncate(time.Second)))
 	d.FolderGone = s.CWD != "" && !isDir(s.CWD)
 	command, err := c.resumeCommand(s, LaunchOptions{}, s.CWD)
+	if s.Source.Kept { // the CLI would not find it
+		command = harness.Command{Argv: []string{"skein", "resume", s.Ref()}}
+	}
 	if d.Unresumable = err; err == nil {
 		d.Resume, d.ResumeLine = CommandAsJSON(command), launch.ShellLine(command)
 	}

@@ -58,6 +58,7 @@ type Source struct {
 	Owner      string
 	Archived   bool
 	Superseded bool // of a format that the CLI has left behind, and may have copied
+	Kept       bool // its CLI has deleted it: Path is skein's copy, and Root the store that it belongs in
 	Private    any  // for the harness's own use
 }
 

@@ -3,8 +3,10 @@ package safefile
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -14,25 +16,62 @@ const tempPrefix = ".tmp-"
 // Replace puts data at path. It does not sync, so it suits only files that carry
 // a checksum and can be rebuilt.
 func Replace(path string, data []byte) error {
-	return write(path, false, os.Rename, data)
+	return write(path, bytesOf(data), false, os.Rename)
 }
 
 // ReplaceDurably is Replace for a file that cannot be rebuilt.
 func ReplaceDurably(path string, data []byte) error {
-	return write(path, true, os.Rename, data)
+	return write(path, bytesOf(data), true, os.Rename)
 }
 
 // Create puts data at path, durably, and fails with fs.ErrExist if the path is taken.
 func Create(path string, data []byte) error {
-	return write(path, true, os.Link, data)
+	return write(path, bytesOf(data), true, os.Link)
 }
 
 // CreateFrom is Create for data in pieces that can be made again, so it does not sync.
 func CreateFrom(path string, pieces [][]byte) error {
-	return write(path, false, os.Link, pieces...)
+	return write(path, bytesOf(pieces...), false, os.Link)
 }
 
-func write(path string, durable bool, publish func(from, to string) error, pieces ...[]byte) error {
+// Stream is ReplaceDurably for contents that fill writes.
+func Stream(path string, fill func(io.Writer) error) error {
+	return write(path, fill, true, os.Rename)
+}
+
+// Link puts a hard link to a file, or to what a symbolic link leads to, at path.
+func Link(file, path string) error {
+	file, err := filepath.EvalSymlinks(file)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	if err := os.Link(file, path); !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	temp := filepath.Join(filepath.Dir(path), tempPrefix+strconv.Itoa(os.Getpid()))
+	defer func() { _ = os.Remove(temp) }() // already gone after a rename
+	if err := os.Link(file, temp); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
+
+// IsTemporary recognises the name of a file that is still being written.
+func IsTemporary(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+func bytesOf(pieces ...[]byte) func(io.Writer) error {
+	return func(w io.Writer) (err error) {
+		for i := 0; i < len(pieces) && err == nil; i++ {
+			_, err = w.Write(pieces[i])
+		}
+		return err
+	}
+}
+
+func write(path string, fill func(io.Writer) error, durable bool, publish func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -41,10 +80,7 @@ func write(path string, durable bool, publish func(from, to string) error, piece
 		return err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }() // already gone after a rename
-	for i := 0; i < len(pieces) && err == nil; i++ {
-		_, err = temp.Write(pieces[i])
-	}
-	if err == nil && durable {
+	if err = fill(temp); err == nil && durable {
 		err = temp.Sync()
 	}
 	if err = errors.Join(err, temp.Close()); err != nil {
@@ -59,7 +95,7 @@ func Sweep(dir string, unwanted func(name string) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		remove := false
-		if !strings.HasPrefix(entry.Name(), tempPrefix) {
+		if !IsTemporary(entry.Name()) {
 			remove = unwanted(entry.Name())
 		} else if info, err := entry.Info(); err == nil {
 			remove = time.Since(info.ModTime()) > time.Minute

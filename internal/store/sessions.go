@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"skein/internal/session"
@@ -151,4 +152,13 @@ func (t *Tx) RemoveNote(key Key, id int64) (bool, error) {
 	removed, err := query(t, func(id *int64) []any { return []any{id} },
 		`delete from notes where harness = ? and session = ? and id = ? returning id`, key.Harness, key.ID, id)
 	return len(removed) > 0, err
+}
+
+// Forget removes a session's name, notes, origin and launches.
+func (t *Tx) Forget(key Key) error {
+	return errors.Join(
+		t.exec("delete from sessions where harness = ? and id = ?", key.Harness, key.ID),
+		t.exec("delete from notes where harness = ? and session = ?", key.Harness, key.ID),
+		t.exec("delete from launches where harness = ? and session = ?", key.Harness, key.ID),
+	)
 }

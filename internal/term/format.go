@@ -87,3 +87,15 @@ func FitPath(path string, width int) string {
 	}
 	return path
 }
+
+// Bytes spells a size with a decimal unit.
+func Bytes(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n, " B")
+	}
+	size, units := float64(n)/1000, "kMGTPE"
+	for ; size >= 999.95; units = units[1:] {
+		size /= 1000
+	}
+	return fmt.Sprintf("%.1f %cB", size, units[0])
+}

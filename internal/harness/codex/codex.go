@@ -124,3 +124,14 @@ func parseName(name string) (id, segment string, ok bool) {
 	id = stem[max(0, len(stem)-uuidLength):]
 	return id, cmp.Or(segment, id), true
 }
+
+// Files implements harness.Keeper.
+func (Harness) Files(source *harness.Source) []string {
+	files := []string{source.Path}
+	if t, ok := source.Private.(*thread); ok {
+		for _, earlier := range t.files[:len(t.files)-1] {
+			files = append(files, earlier.Path)
+		}
+	}
+	return files
+}

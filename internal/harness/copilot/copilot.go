@@ -104,3 +104,11 @@ func workspace(d *decode.Decoder, path string) {
 	d.Facts = session.Facts{Name: fields.Name, ResetName: true, Title: fields.Summary, CWD: fields.CWD, Branch: fields.Branch}
 	d.Emit()
 }
+
+// Files implements harness.Keeper.
+func (Harness) Files(source *harness.Source) []string {
+	if source.Superseded {
+		return []string{source.Path}
+	}
+	return []string{source.Path, dirscan.Join(filepath.Dir(source.Path), workspaceFile)}
+}

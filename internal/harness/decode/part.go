@@ -107,12 +107,19 @@ func (p Part) failure(d *Decoder, offset int64, err error) error {
 	return nil
 }
 
-// seal fingerprints the start of the file and the bytes before offset. It is zero if it cannot.
 func (p Part) seal(offset int64) uint64 {
-	if p.compressed() || offset == 0 {
+	if p.compressed() {
 		return 0
 	}
-	file, err := os.Open(p.Path)
+	return Seal(p.Path, offset)
+}
+
+// Seal fingerprints the start of a file and the bytes before offset. It is zero if it cannot.
+func Seal(path string, offset int64) uint64 {
+	if offset == 0 {
+		return 0
+	}
+	file, err := os.Open(path)
 	if err != nil {
 		return 0
 	}

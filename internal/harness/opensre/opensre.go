@@ -42,3 +42,6 @@ func (Harness) Discover(scan *harness.Scan) {
 func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
 	return decode.File(source, request, yield, line)
 }
+
+// Files implements harness.Keeper.
+func (Harness) Files(source *harness.Source) []string { return []string{source.Path} }

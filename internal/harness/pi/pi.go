@@ -67,3 +67,6 @@ func (Harness) Discover(scan *harness.Scan) {
 func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
 	return decode.File(source, request, yield, transcript{filepath.Base(source.Path)}.line)
 }
+
+// Files implements harness.Keeper.
+func (Harness) Files(source *harness.Source) []string { return []string{source.Path} }
