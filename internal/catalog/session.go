@@ -17,6 +17,7 @@ type Session struct {
 	*Transcript
 	Helpers []*Transcript
 
+	Host       string // set only for a session that another machine described; it has no transcript here
 	ID         string
 	ShortID    string // the shortest prefix, of eight or more characters, that no other id has
 	Title      string // as recorded; see Label

@@ -77,6 +77,9 @@ func (a *app) runList(ctx context.Context, options listOptions) error {
 	if err := checkLimit(options.limit); err != nil {
 		return err
 	}
+	if a.options.HostChoice.IsSet() {
+		return a.runAcross(ctx, searchOptions{core.SearchOptions{Filter: options.filter, Limit: options.limit}, options.long, options.json})
+	}
 	c, err := a.open()
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	a.browseByDefault(root)
+	a.browseByDefault(a.hostFlags(root))
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
@@ -43,15 +43,15 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.options.NoCache, "no-cache", false, "neither read nor write the cache")
 
 	addGroup(root, "find", "Find:",
-		a.listCommand(),
-		a.searchCommand(),
-		a.showCommand(),
-		a.logCommand(),
+		a.hostFlags(a.listCommand()),
+		a.hostFlags(a.searchCommand()),
+		a.orAbroad(a.showCommand(), a.printAbroad),
+		a.orAbroad(a.logCommand(), a.printAbroad),
 		a.traceCommand(),
 		a.treeCommand(),
 	)
 	addGroup(root, "continue", "Continue:",
-		a.resumeCommand(),
+		a.orAbroad(a.resumeCommand(), a.resumeAbroad),
 		a.forkCommand(),
 		a.carryCommand(),
 		a.compactCommand(),
@@ -74,6 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(),
 	)
 	root.AddCommand(a.paneCommand(), a.hookCommand(), a.keyCommand())
+	root.AddCommand(a.remoteCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root

@@ -113,7 +113,9 @@ func (a *app) runSearch(ctx context.Context, options searchOptions) error {
 	if err := checkLimit(options.Limit); err != nil {
 		return err
 	}
-	a.options.WillSearch = true
+	if a.options.WillSearch = true; a.options.HostChoice.IsSet() {
+		return a.runAcross(ctx, options)
+	}
 	c, err := a.open()
 	if err != nil {
 		return err
@@ -122,12 +124,7 @@ func (a *app) runSearch(ctx context.Context, options searchOptions) error {
 	if err != nil {
 		return err
 	}
-	for _, correction := range result.Corrections {
-		if c.View.NoContent {
-			correction.To = "…"
-		}
-		a.Hint("Nothing matches %q; showing the near spelling %q.", correction.From, correction.To)
-	}
+	a.hintCorrections("", result.Corrections)
 	page := hitPage{app: a, query: result.Query, table: sessionTable{core: c, long: options.long, human: a.OutIsTerminal}}
 	switch {
 	case options.json:
@@ -142,6 +139,15 @@ func (a *app) runSearch(ctx context.Context, options searchOptions) error {
 		return err
 	}
 	return a.searchFooter(result, options.json)
+}
+
+func (a *app) hintCorrections(lead string, corrections []search.Correction) {
+	for _, correction := range corrections {
+		if a.options.View.NoContent {
+			correction.To = "…"
+		}
+		a.Hint("%sNothing matches %q; showing the near spelling %q.", lead, correction.From, correction.To)
+	}
 }
 
 func (a *app) searchFooter(result core.SearchResult, quiet bool) error {

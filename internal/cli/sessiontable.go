@@ -35,6 +35,9 @@ func (t sessionTable) columns(width int) []term.Column {
 		{Header: last + "ACTIVE", Drop: 2},
 		{Header: "STATE", Drop: 3},
 	}
+	if t.core.HostChoice.IsSet() {
+		columns = slices.Insert(columns, 0, term.Column{Header: "HOST"})
+	}
 	if t.long {
 		columns = append(columns,
 			term.Column{Header: "STARTED", Drop: 9},
@@ -88,6 +91,9 @@ func (t sessionTable) row(s *catalog.Session) []term.Cell {
 		term.Cell{Text: t.moment(s.LastActive)},
 		stateCell(s),
 	)
+	if t.core.HostChoice.IsSet() {
+		row = slices.Insert(row, 0, hostCell(s.Host))
+	}
 	if t.long {
 		row = append(row,
 			term.Cell{Text: t.moment(s.Summary.Started)},

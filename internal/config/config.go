@@ -31,6 +31,12 @@ type Config struct {
 	Unrestricted []string        `toml:"unrestricted"`
 	Group        Group           `toml:"group"`
 	Roles        map[string]Role `toml:"roles"`
+	// Hosts are the machines of --all-hosts, as ssh names them.
+	Hosts []string `toml:"hosts"`
+	// HostCommands are the shell commands that run skein, by host, where it is not on PATH.
+	HostCommands map[string]string `toml:"host_commands"`
+	// HostTimeout is how many seconds a host has to answer.
+	HostTimeout float64 `toml:"host_timeout"`
 }
 
 // Path returns where the settings are read from.
@@ -38,7 +44,7 @@ func Path(env osenv.Env) string { return filepath.Join(env.ConfigDir(), "config.
 
 // Load reads the settings. A missing file gives the defaults.
 func Load(env osenv.Env) (Config, error) {
-	config := Config{Group: DefaultGroup()}
+	config := Config{Group: DefaultGroup(), HostTimeout: defaultHostTimeout}
 	path := Path(env)
 	data, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -62,6 +68,9 @@ func Load(env osenv.Env) (Config, error) {
 		config.Unrestricted[i] = h.Info().Name
 	}
 	if key, err := config.checkGroup(); err != nil {
+		return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
+	}
+	if key, err := config.checkHosts(); err != nil {
 		return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
 	}
 	relativeToConfig := osenv.Env{Vars: env.Vars, Dir: env.ConfigDir()}

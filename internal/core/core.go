@@ -25,6 +25,7 @@ type Options struct {
 	Once       bool // the process will not open Core over and over, as a browser or a server does
 	WillSearch bool // load the word index while the stores are walked
 	View       View
+	HostChoice HostChoice
 	// Progress, if set, hears from many goroutines how far a long task has come.
 	Progress func(task string, done, total int)
 }

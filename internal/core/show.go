@@ -81,7 +81,9 @@ func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
 	d.Kept, d.DeletesAt = d.Retention.Kept, OrNull(Timestamp(d.Retention.Expiry.Truncate(time.Second)))
 	d.FolderGone = s.CWD != "" && !isDir(s.CWD)
 	command, err := c.resumeCommand(s, LaunchOptions{}, s.CWD)
-	if s.Source.Kept { // the CLI would not find it
+	if c.View.Host != "" {
+		command = harness.Command{Argv: []string{"skein", "resume", s.Ref(), "--host", c.View.Host}}
+	} else if s.Source.Kept { // the CLI would not find it
 		command = harness.Command{Argv: []string{"skein", "resume", s.Ref()}}
 	}
 	if d.Unresumable = err; err == nil {

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -14,8 +15,9 @@ import (
 // View decides how much of a transcript's text may be shown. All such text
 // passes through it on its way to a person, a page or a program.
 type View struct {
-	NoContent bool // hide everything that comes from a prompt
-	NoRedact  bool // leave secrets readable
+	NoContent bool   // hide everything that comes from a prompt
+	NoRedact  bool   // leave secrets readable
+	Host      string // what the reader calls this machine, if they are on another
 }
 
 // Text prepares transcript text of any number of lines.
@@ -54,7 +56,7 @@ func (v View) label(s *catalog.Session) string {
 // kept prepares text from the catalogue, which is masked already. To lift the
 // mask, it reads the transcript again.
 func (v View) kept(s *catalog.Session, text string, pick func(session.Summary) string) string {
-	if v.NoRedact && strings.Contains(text, "[REDACTED") {
+	if v.NoRedact && s.Host == "" && strings.Contains(text, "[REDACTED") {
 		if unmasked, err := s.Unmasked(); err == nil {
 			text = pick(unmasked)
 		}
@@ -94,6 +96,7 @@ type SessionJSON struct {
 	Prompts      int           `json:"prompts"`
 	ParentID     *string       `json:"parent_id"`
 	NoteCount    *int          `json:"note_count"`
+	Host         *string       `json:"host"`
 }
 
 // JSON describes a session.
@@ -103,7 +106,7 @@ func (v View) JSON(s *catalog.Session) SessionJSON {
 		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.FirstPrompt(s)),
 		CWD: OrNull(s.CWD), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
 		State: s.State, Archived: s.Archived, Prompts: s.Summary.Prompts, ParentID: OrNull(s.ParentID),
-		NoteCount: NoteCount(s),
+		NoteCount: NoteCount(s), Host: OrNull(cmp.Or(s.Host, v.Host)),
 		StartedAt: OrNull(Timestamp(s.Summary.Started)), LastHumanAt: OrNull(Timestamp(s.Summary.LastHuman)), LastActiveAt: OrNull(Timestamp(s.LastActive)),
 	}
 }

@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -15,11 +16,14 @@ import (
 	"skein/internal/osenv"
 )
 
+// ErrNotInstalled reports a program that Find cannot find.
+var ErrNotInstalled = errors.New("not installed, or not on PATH")
+
 // Find returns the path of a command's program.
 func Find(program string) (string, error) {
 	path, err := exec.LookPath(program)
 	if err != nil {
-		return "", fmt.Errorf("%s is not installed, or not on PATH", program)
+		return "", fmt.Errorf("%s is %w", program, ErrNotInstalled)
 	}
 	return path, nil
 }

@@ -64,15 +64,8 @@ func listSessions(ctx context.Context, l look, in Choice) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	listing, err := l.List(ctx, in.filter(l), reach)
-	if err != nil {
-		return "", err
-	}
-	found := search.Result{Total: listing.Total}
-	for _, s := range listing.Sessions {
-		found.Hits = append(found.Hits, search.Hit{Session: s})
-	}
-	return l.pageOfHits(newPage(in.Budget, l.Warnings()), core.SearchResult{Result: found}, in.Offset), nil
+	found, err := l.ListOrSearch(ctx, core.SearchOptions{Filter: in.filter(l), Limit: reach})
+	return l.pageOfHits(newPage(in.Budget, l.Warnings()), found, in.Offset), err
 }
 
 func searchSessions(ctx context.Context, l look, in searchArguments) (string, error) {

@@ -25,6 +25,31 @@ func (s *Streams) JSON(value any) error {
 
 // JSONArray prints an array with one element on each line. describe may be called concurrently.
 func JSONArray[T, J any](s *Streams, items []T, describe func(T) J) error {
+	array := JSONStream{Streams: s}
+	if err := AddJSON(&array, items, describe); err != nil {
+		return err
+	}
+	return array.End()
+}
+
+// JSONStream is an array that is printed in parts.
+type JSONStream struct {
+	*Streams
+	begun bool
+}
+
+// End closes the array.
+func (s *JSONStream) End() error {
+	closing := "[]\n"
+	if s.begun {
+		closing = "\n]\n"
+	}
+	_, err := s.Out.Write([]byte(closing))
+	return err
+}
+
+// AddJSON prints the next elements of an array.
+func AddJSON[T, J any](s *JSONStream, items []T, describe func(T) J) error {
 	s.EndProgress()
 	chunks := slices.Collect(slices.Chunk(items, 128))
 	encoded, failures := make([][]byte, len(chunks)), make([]error, len(chunks))
@@ -43,11 +68,10 @@ func JSONArray[T, J any](s *Streams, items []T, describe func(T) J) error {
 	if err := errors.Join(failures...); err != nil {
 		return err
 	}
-	closing := "[]\n"
-	if len(encoded) > 0 {
-		encoded[0][0], closing = '[', "\n]\n"
+	if len(encoded) > 0 && !s.begun {
+		encoded[0][0], s.begun = '[', true
 	}
-	for _, data := range append(encoded, []byte(closing)) {
+	for _, data := range encoded {
 		if _, err := s.Out.Write(data); err != nil {
 			return err
 		}
