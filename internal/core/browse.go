@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"skein/internal/catalog"
+	"skein/internal/index"
 	"skein/internal/launch"
 	"skein/internal/search"
 	"skein/internal/store"
@@ -22,6 +24,9 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 	only := options.Filter.Only
 	options.Filter.Only = func(s *catalog.Session) bool { return s.IsRead() && (only == nil || only(s)) }
 	if options.IndexedOnly = true; result.Query.HasText() {
+		if x := l.openIndex(); l.Partial && x != nil && x.Len() == 0 {
+			return l.searchNewest(ctx, options)
+		}
 		return l.Search(ctx, options)
 	}
 	keep, err := l.searchMatcher(options.Filter, result.Query.Filters)
@@ -34,6 +39,16 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 		result.Hits[i].Session = s
 	}
 	return result, nil
+}
+
+// searchNewest reads the latest few sessions themselves, for the seconds before a first index has anything.
+func (l Look) searchNewest(ctx context.Context, options SearchOptions) (SearchResult, error) {
+	newest := l.Catalog.Select(options.Filter.Only)
+	newest = newest[:min(len(newest), firstScreens)]
+	options.Filter.Only = func(s *catalog.Session) bool { return slices.Contains(newest, s) }
+	unindexed := *l.Core
+	unindexed.openIndex = func() *index.Index { return nil }
+	return unindexed.Search(ctx, options)
 }
 
 // Obstacles say why each thing cannot be done with a session. Nil is no reason known before trying.

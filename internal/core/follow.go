@@ -19,6 +19,7 @@ const (
 	lookEvery      = time.Minute
 	checkLiveEvery = 2 * time.Second // a process that ends writes no file
 	indexShowEvery = time.Second
+	firstRest      = 60 * time.Millisecond
 	leastRest      = 150 * time.Millisecond
 )
 
@@ -76,7 +77,7 @@ func (f Follower) Run(ctx context.Context) {
 // glance publishes what can be shown soonest.
 func (f Follower) glance(ctx context.Context) *Core {
 	quiet := f.Options
-	quiet.Progress, quiet.WillSearch = nil, true
+	quiet.Progress, quiet.Once = nil, true
 	c, err := Open(quiet)
 	if err == nil {
 		_, err = c.List(ctx, Filter{}, firstScreens)
@@ -86,7 +87,12 @@ func (f Follower) glance(ctx context.Context) *Core {
 	}
 	unread := slices.ContainsFunc(c.Catalog.Transcripts, func(t *catalog.Transcript) bool { return !t.IsRead() && t.Err == nil })
 	f.publish(c, true, nil)
+	select { // the first frame needs the cores more
+	case <-time.After(firstRest):
+	case <-ctx.Done():
+	}
 	_ = c.Catalog.Save() // it spares the next look the same reading
+	c.openIndex()
 	if !unread {
 		return c
 	}

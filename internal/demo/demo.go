@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/google/uuid"
+
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/osenv"
@@ -60,7 +62,7 @@ func (w writer) write(ctx context.Context, tx *store.Tx, s sample) error {
 	if err != nil {
 		return err
 	}
-	draft := harness.NewSession{Name: s.title, Now: w.now.Add(-s.age)}
+	draft := harness.NewSession{ID: uuid.NewSHA1(uuid.Nil, []byte(s.title)).String(), Name: s.title, Now: w.now.Add(-s.age)}
 	draft.Env, draft.Model, draft.Dir = w.env, s.model, filepath.Join(w.env.Home(), "code", s.project)
 	if err := os.MkdirAll(draft.Dir, 0o700); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"skein/internal/catalog"
+	"skein/internal/parallel"
 )
 
 const (
@@ -37,7 +37,7 @@ func (x *Index) Update(ctx context.Context, c *catalog.Catalog, progress func(do
 	u := update{Index: x, catalog: c}
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(stale)) {
+	for range min(parallel.Workers(), maxWorkers, len(stale)) {
 		workers.Go(func() {
 			w := worker{update: &u, builder: newBuilder()}
 			for i := int(next.Add(1)) - 1; i < len(stale) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {

@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 )
 
+// Workers returns how many jobs are worth running at once.
+func Workers() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
+
 // Each calls do for every item, starting them in order, and waits for all.
 func Each[T any](items []T, do func(i int, item T)) {
 	var next atomic.Int64
@@ -16,7 +19,7 @@ func Each[T any](items []T, do func(i int, item T)) {
 		}
 	}
 	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+	for range min(Workers(), len(items)) - 1 {
 		group.Go(work)
 	}
 	work()

@@ -21,6 +21,7 @@ type model struct {
 	after func(time.Duration, update) tea.Cmd
 
 	width, height int
+	begun         bool        // there is something to draw, or it is too long in coming
 	shade         term.Colour // behind the selected row, once the terminal has told its background
 	look          core.Look
 	progress      progress
@@ -39,6 +40,7 @@ type model struct {
 
 	chose      bool
 	handedBack string
+	fatal      error // why there was never anything to show
 }
 
 type progress struct {
@@ -59,7 +61,9 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd { return tea.RequestBackgroundColor }
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, m.after(staleAfter, func(m *model) tea.Cmd { m.begun = true; return nil }))
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmds := []tea.Cmd{m.handle(msg), m.sync()}
@@ -105,7 +109,10 @@ func (m *model) sync() tea.Cmd {
 
 // see takes in a new look at the stores.
 func (m *model) see(look core.Look, err error) tea.Cmd {
-	if err != nil {
+	if err != nil && m.look.Core == nil {
+		m.fatal = err
+		return tea.Quit
+	} else if err != nil {
 		return m.fail(err)
 	}
 	before := m.look

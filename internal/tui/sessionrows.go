@@ -66,7 +66,7 @@ func (m *model) sessionLines(area box) (heading string, lines []string) {
 	}
 	for i, r := range m.visibleRows() {
 		selected, y := l.top+i == l.at, area.y+len(lines)
-		for _, text := range m.rowLines(r, c, selected, area.width-3)[:m.rowHeight()] {
+		for _, text := range m.drawnRow(r, c, selected, area.width-3)[:m.rowHeight()] {
 			lines = append(lines, m.marked(text, area.width, selected))
 		}
 		m.rowZone(area, y, l.top+i)
@@ -76,6 +76,27 @@ func (m *model) sessionLines(area box) (heading string, lines []string) {
 	}
 	return dim(spaces(2+harnessWidth+2) + pad("SESSION", c.title) + pad("", c.state) + pad("  FOLDER", c.folder) +
 		pad("  YOU", c.human) + " LAST"), lines
+}
+
+// rowLook is everything that a row's lines depend on, within one answer.
+type rowLook struct {
+	row
+	columns
+	selected bool
+	state    string
+	view     core.View
+}
+
+// drawnRow remembers rowLines, so that a frame that only echoes a key is quick.
+func (m *model) drawnRow(r row, c columns, selected bool, width int) []string {
+	key, l := rowLook{r, c, selected, m.state(r.Session), m.Core.View}, &m.sessions
+	if l.drawn == nil || len(l.drawn) > 1000 {
+		l.drawn = map[rowLook][]string{}
+	}
+	if l.drawn[key] == nil {
+		l.drawn[key] = m.rowLines(r, c, selected, width)
+	}
+	return l.drawn[key]
 }
 
 // rowLines returns a row, and the line that shows its match.
@@ -213,7 +234,7 @@ func (m *model) tally() string {
 		return ""
 	case len(l.result.Corrections) > 0 && !m.Core.View.NoContent:
 		return paint(term.Yellow, fmt.Sprintf("showing “%s”", m.Core.View.Line(l.result.Corrections[0].To))) + dim(" · "+term.Count(int64(l.result.Total)))
-	case l.result.AtLeast:
+	case l.result.AtLeast || m.progress.total > 0:
 		return dim(term.Count(int64(l.result.Total)) + "+ sessions")
 	}
 	return dim(term.Plural(l.result.Total, "session"))

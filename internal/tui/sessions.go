@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -53,6 +54,7 @@ type sessionList struct {
 	families     []*core.Relative
 	matches      map[*catalog.Session][]search.Match
 	rows         []row
+	drawn        map[rowLook][]string
 	folderWidth  int // of the first rows' folders' names
 }
 
@@ -91,9 +93,13 @@ func (m *model) syncSessions() tea.Cmd {
 	if want == l.asked {
 		return nil
 	}
+	typed := l.asked.asked && want.text != l.asked.text && want.text != ""
 	l.asked = want
 	look, within := m.look, l.within
 	return l.job.start(m.ctx, func(ctx context.Context) update {
+		if typed { // the key's echo goes first, since a search takes every core
+			time.Sleep(time.Second / framesPerSecond)
+		}
 		options := core.SearchOptions{Query: want.text, Limit: want.limit}
 		switch want.scope {
 		case thisFolder:
@@ -112,8 +118,8 @@ func (m *model) syncSessions() tea.Cmd {
 			}
 		}
 		families := core.Forest(sessions)
-		return func(*model) tea.Cmd {
-			l.within = within
+		return func(m *model) tea.Cmd {
+			l.within, m.begun = within, true
 			l.show(want, result, err, families, matches)
 			return nil
 		}
@@ -135,7 +141,7 @@ func (l *sessionList) show(answered listing, result core.SearchResult, err error
 
 // arrange lists the rows that show, and selects a session if it is among them.
 func (l *sessionList) arrange(selected *catalog.Session) {
-	l.rows = make([]row, 0, len(l.families))
+	l.rows, l.drawn = make([]row, 0, len(l.families)), nil
 	var add func([]*core.Relative)
 	add = func(relatives []*core.Relative) {
 		for _, r := range relatives {

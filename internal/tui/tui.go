@@ -9,6 +9,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ import (
 	"skein/internal/osenv"
 	"skein/internal/store"
 )
+
+const framesPerSecond = 120
 
 // Options say how the browser opens.
 type Options struct {
@@ -48,10 +51,12 @@ func Run(ctx context.Context, terminal osenv.Env, options Options) (command stri
 		defer in.Close()
 		defer out.Close()
 	}
+	// With a thread to spare, the system lets a key's echo interrupt a search. Go's own scheduler would take 10 ms to.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	ctx, stop := context.WithCancel(ctx)
 	m := newModel(ctx, options)
 	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithEnvironment(terminal.Vars),
-		tea.WithColorProfile(profileOf(terminal)), tea.WithFPS(120), tea.WithoutSignalHandler())
+		tea.WithColorProfile(profileOf(terminal)), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler())
 	var following sync.WaitGroup
 	following.Go(func() { m.follower(program.Send).Run(ctx) })
 	_, err = program.Run()
@@ -60,7 +65,7 @@ func Run(ctx context.Context, terminal osenv.Env, options Options) (command stri
 	if errors.Is(err, context.Canceled) || err == nil && !m.chose {
 		err = context.Canceled
 	}
-	return m.handedBack, err
+	return m.handedBack, cmp.Or(m.fatal, err)
 }
 
 // profileOf asks only the environment. The library's own detection runs tmux, which would delay the first frame.
@@ -79,6 +84,7 @@ func (m *model) follower(send func(tea.Msg)) core.Follower {
 	var mu sync.Mutex
 	var due time.Time
 	options := m.Core
+	options.WillSearch = m.Query != ""
 	options.Progress = func(task string, done, total int) {
 		mu.Lock()
 		defer mu.Unlock()
