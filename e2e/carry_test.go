@@ -72,8 +72,8 @@ func TestCarryOverTheBudgetAsksTheDestination(t *testing.T) {
 	}
 	lab.Each(t, targets, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		writeIncident(l)
-		stranger := l.Mkdir("stranger")
-		l.Write("stranger/.claude/settings.json", `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`)
+		stranger := t.TempDir() // the CLIs trust all of HOME
+		l.Write(stranger+"/.claude/settings.json", `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`)
 		l.Model.Answer(mockmodel.Saw(mockmodel.User, "pool 20/20"), "The cart pool ran dry.")
 		var made struct{ ID, Summary string }
 		l.SkeinJSON(&made, carryArgs(incidentID, cli, "--budget", "100", "--dir", stranger)...)
@@ -81,7 +81,7 @@ func TestCarryOverTheBudgetAsksTheDestination(t *testing.T) {
 			!strings.Contains(log, "raise it") || strings.Contains(log, "Its pool is full") {
 			t.Errorf("the summary is a %s:\n%s", made.Summary, log)
 		}
-		if l.Exists("stranger/hooked") {
+		if l.Exists(stranger + "/hooked") {
 			t.Error("the summary ran a hook of a folder that was never trusted")
 		}
 		if sessions := listSessions(l); len(sessions) != 2 {

@@ -134,4 +134,5 @@ func TestWeigh(t *testing.T) {
 	list[5].Usage.Input = 1000
 	expect(t, Weigh(list[:6], 0).Used, Amount{1000, false})
 	expect(t, Weigh(list, 0).Used, Amount{1070, true})
+	expect(t, Weigh(list, 0).Parts[5], Part{"not in transcript", Amount{1070 - 147, true}})
 }

@@ -30,7 +30,7 @@ type Item struct {
 // Measure is what a model is sent to continue a conversation.
 type Measure struct {
 	Used    Amount
-	Parts   []Part // those that the transcript records
+	Parts   []Part
 	Largest []Item
 }
 
@@ -104,6 +104,9 @@ func Weigh(entries []transcript.Entry, largest int) (m Measure) {
 		}
 	}
 	if m.Used.Estimated = true; recorded > 0 {
+		if rest := recorded + since - m.Used.Tokens; rest > 0 { // mostly a system prompt and tools that the store leaves out
+			m.Parts = append(m.Parts, Part{"not in transcript", Amount{rest, true}})
+		}
 		m.Used = Amount{recorded + since, since > 0}
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(b.Tokens, a.Tokens) })
