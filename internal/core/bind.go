@@ -28,6 +28,10 @@ func (c *Core) bindChildren() {
 	matches, claims := map[int64][]*catalog.Session{}, map[*catalog.Session]int{}
 	for _, l := range waiting {
 		matches[l.ID] = c.Catalog.Select(func(s *catalog.Session) bool { return c.couldBeChild(s, l) })
+		// A store that only guesses at parents may name a sibling, so its word only narrows the choice.
+		if named := only(matches[l.ID], func(s *catalog.Session) bool { return s.ParentID == l.Origin.Parent.ID }); len(named) > 0 {
+			matches[l.ID] = named
+		}
 		for _, s := range matches[l.ID] {
 			claims[s]++
 		}
@@ -52,7 +56,7 @@ func (c *Core) couldBeChild(s *catalog.Session, l store.Launch) bool {
 		return s.ParentID == ""
 	}
 	parent := c.Find(l.Origin.Parent)
-	return s.ParentID == l.Origin.Parent.ID || s.ParentID == "" && parent != nil && s.Summary.FirstPrompt == parent.Summary.FirstPrompt
+	return s.ParentID == l.Origin.Parent.ID || parent != nil && s.Summary.FirstPrompt == parent.Summary.FirstPrompt
 }
 
 // bind records which sessions launches hold, and shows that in this Core.
