@@ -61,7 +61,12 @@ func (c *Core) relabel(ctx context.Context, l store.Launch, pane tmux.Pane, priv
 	if l.Session.ID != "" { // they have gone to the session
 		l.Name, l.Origin = store.Name{}, store.Origin{}
 	}
-	if name, label := c.paneLabel(l.Session, l.Name.Text, l.Origin, private); label != pane.Label {
-		_ = tmux.Server{Env: c.Env, Socket: pane.Socket}.Relabel(ctx, pane, name, label) // the pane may be closing
+	name, label := c.paneLabel(l.Session, l.Name.Text, l.Origin, private)
+	if label == pane.Label {
+		return
+	}
+	// The pane may be closing, and the next look at it records its place too.
+	if now, err := (tmux.Server{Env: c.Env, Socket: pane.Socket}).Relabel(ctx, pane, name, label); err == nil && placeOf(now) != placeOf(pane) {
+		_ = c.Store.Update(func(tx *store.Tx) error { return tx.MoveLaunch(int64(pane.Launch), placeOf(now)) })
 	}
 }

@@ -153,6 +153,12 @@ func (a *Agent) Quit() {
 	a.WaitExit()
 }
 
+// Command runs a slash command, and waits until done returns true.
+func (a *Agent) Command(command string, done func() bool) {
+	a.lab.t.Helper()
+	a.enter(command, done)
+}
+
 // enter presses Enter until the text is taken, since a CLI may drop one that comes during start-up or just after a paste.
 func (a *Agent) enter(text string, taken func() bool) {
 	a.lab.t.Helper()

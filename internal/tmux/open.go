@@ -122,14 +122,17 @@ func (s Server) Adopt(ctx context.Context, pane Pane, launch int64, label string
 	return err
 }
 
-// Relabel changes the text on the border of a pane that was adopted, and the name of a window that was named after it.
-func (s Server) Relabel(ctx context.Context, pane Pane, name, label string) error {
+// Relabel changes the text on the border of a pane that was adopted, and the name of a window that was named
+// after it. It returns the pane as it is then.
+func (s Server) Relabel(ctx context.Context, pane Pane, name, label string) (Pane, error) {
 	commands := []command{paneOption(pane.ID, labelOption, literal(label))}
 	if before, _, _ := strings.Cut(pane.Label, " ↰ "); before == pane.WindowName && !pane.AutoNamed {
 		commands = append(commands, command{"rename-window", "-t", pane.ID, "--", literal(name)})
 	}
-	_, err := s.run(ctx, commands...)
-	return err
+	if _, err := s.run(ctx, commands...); err != nil {
+		return pane, err
+	}
+	return s.Pane(ctx, pane.ID)
 }
 
 func paneOption(pane, name, value string) command {

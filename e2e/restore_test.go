@@ -1,0 +1,93 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"strings"
+	"sync"
+	"testing"
+
+	"skein/internal/lab"
+)
+
+func TestRestoreKeepsWindowsAndLeavesOutWhatWasClosed(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	own := l.OpenSized(200, 50, l.Repo, "sleep", "600")
+	l.Tmux("rename-window", "-t", own.ID, "billing")
+	inside := func(args ...string) *lab.Pane {
+		l.Output(l.Repo, append([]string{"env", "TMUX=" + own.Format("#{socket_path},#{pid},0"), "TMUX_PANE=" + own.ID, "skein"}, args...)...)
+		return l.Pane(l.Tmux("display-message", "-p", "-t", "lab1:", "#{pane_id}"))
+	}
+	prompted := inside("start", "pi", "--name", "prompted", "--model", "mock-2", "--permissions", "read-only").Agent(lab.Pi)
+	prompted.Ask("the word is zebra")
+	inside("start", "pi", "--name", "unprompted").Agent(lab.Pi)
+	closed := startInPane(l, lab.Pi, "--name", "closed")
+	ids := map[string]string{}
+	for _, agent := range paneAgents(l) {
+		ids[agent.Name] = agent.SessionID
+	}
+	l.Tmux("kill-pane", "-t", closed.ID)
+	l.Until("the closed pane's processes to end", func() bool { return len(l.Processes("TMUX_PANE="+closed.ID)) == 0 })
+	l.Reboot()
+
+	if refused := l.Skein("restore"); refused.Status != 2 || !strings.Contains(refused.Stderr, "--yes") || !strings.Contains(refused.Stdout, "unprompted") || len(l.Panes()) > 0 {
+		t.Errorf("without a terminal or --yes: %v", refused)
+	}
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() {
+			if result := l.Skein("restore", "--yes"); result.Status != 0 {
+				t.Error(result)
+			}
+		})
+	}
+	both.Wait()
+	agents := paneAgents(l)
+	if len(agents) != 2 {
+		t.Fatalf("two restores at once opened %+v", agents)
+	}
+	for _, agent := range agents {
+		pane := l.Pane(agent.Pane)
+		if place := pane.Format("#{session_name}:#{window_name}:#{window_panes}"); agent.SessionID != ids[agent.Name] || agent.Name == "closed" || place != "lab1:billing:2" {
+			t.Errorf("%+v came back in %s; the ids were %v", agent, place, ids)
+		}
+		if agent.Name != "prompted" {
+			continue
+		}
+		request := pane.Agent(lab.Pi).Ask("what was it")
+		if tools, _ := json.Marshal(request.Tools); request.Model != "mock-2" || strings.Contains(string(tools), `"bash"`) || !strings.Contains(string(tools), `"grep"`) {
+			t.Errorf("it came back with model %s and tools %s", request.Model, tools)
+		}
+	}
+}
+
+func TestAPaneThatFailsToStartStaysOpen(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	l.Output(l.Repo, "skein", "start", "codex", "--detach", "--", "--no-such-flag")
+	pane := l.Panes()[0]
+	pane.WaitExit()
+	if screen := pane.Screen("-S", "-"); !strings.Contains(screen, "--no-such-flag") || !strings.Contains(pane.Screen(), "codex ended with status 2") || strings.Contains(screen, "skein resume") {
+		t.Errorf("the pane shows:\n%s", screen)
+	}
+	waitForState(t, l, pane.ID, "exited")
+}
+
+func TestStartInAWorktreeAndBehindATrustDialog(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	agent := startInPane(l, lab.Pi, "--worktree", "--name", "try sqlite")
+	if listed := waitForState(t, l, agent.ID, "idle"); listed.Branch != "skein/try-sqlite" || listed.Cwd == l.Repo {
+		t.Errorf("listed as %+v", listed)
+	}
+	untrusted := l.Mkdir("work/untrusted")
+	l.Git(untrusted, "init", "-q")
+	var started paneAgent
+	l.SkeinJSON(&started, "start", "claude", "--dir", untrusted)
+	waitForState(t, l, started.Pane, "needs_you")
+	if first := paneAgents(l)[0]; first.Pane != started.Pane || first.Detail != "Trust this folder?" {
+		t.Errorf("the most urgent is %+v", first)
+	}
+}
