@@ -78,7 +78,7 @@ func TestShellBindings(t *testing.T) {
 		{[]string{"zsh", "-f"}, `eval "$(skein init zsh)"`},
 		{[]string{"fish", "--no-config"}, `skein init fish | source`},
 	} {
-		pane := l.OpenSized(240, 30, l.Home, shell.argv...)
+		pane := l.OpenSized(400, 30, l.Home, shell.argv...)
 		pane.Type(shell.load + "; echo loa''ded\n")
 		pane.WaitFor("loaded")
 		pane.Type("zebr")
@@ -92,6 +92,6 @@ func TestShellBindings(t *testing.T) {
 		pane.WaitFor("ack: the word is zebra")
 		pane.Press("Enter")
 		pane.WaitFor("&& pi --session")
-		pane.WaitFor(id)
+		pane.Until("the session's id", func(screen string) bool { return strings.Contains(strings.Join(strings.Fields(screen), ""), id) })
 	}
 }

@@ -102,6 +102,7 @@ func parsePanes(out, separator string) (panes []Pane, rests []string, err error)
 			}
 		}
 		pane.Label = strings.ReplaceAll(pane.Label, "##", "#")
+		pane.WindowName = strings.NewReplacer("##[", "#[", `\\`, `\`, `\$`, "$").Replace(pane.WindowName) // tmux stores these escaped
 		panes, rests, values = append(panes, pane), append(rests, values[len(fields)]), values[len(fields)+1:]
 	}
 	return panes, rests, nil
