@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/core"
+	"skein/internal/fleet"
 	"skein/internal/harness"
 	"skein/internal/safetext"
 	"skein/internal/term"
@@ -86,6 +87,14 @@ func (a *app) agentRow(c *core.Core, agent core.Agent) []term.Cell {
 	if a.OutIsTerminal {
 		state, folder, active = agent.State.Words(), c.Env.Tilde(folder), term.Age(agent.Since, c.Now)
 		pane = agent.Pane.Session + ":" + strconv.Itoa(agent.Pane.WindowIndex) + "." + strconv.Itoa(agent.Pane.Index)
+	}
+	if agent.Held > 0 {
+		agent.Detail = fmt.Sprintf("%s held: %s", term.Plural(agent.Held, "message"), agent.HeldFor)
+	}
+	if a.OutIsTerminal && agent.Under {
+		agent.Name = "↳ " + agent.Name
+	} else if a.OutIsTerminal && agent.Heads() {
+		agent.Name = fleet.Chip(agent.Membership) + " " + agent.Name
 	}
 	return []term.Cell{
 		{Text: state, Colour: colours[agent.State]}, {Text: agent.Name}, {Text: agent.Harness.Info().Program, Colour: term.Cyan}, {Text: safetext.Line(pane)},

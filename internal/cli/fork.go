@@ -12,14 +12,15 @@ import (
 // deriveOptions are the flags of the commands that make a session from another.
 type deriveOptions struct {
 	launchOptions
-	own core.DeriveOptions
+	own        core.DeriveOptions
+	joinsGroup bool // if its parent is a delegate of a running one
 }
 
 // deriver is one of core's ways to make a session from another.
 type deriver func(*core.Core, context.Context, core.Ref, core.DeriveOptions) (core.Derived, error)
 
 func (a *app) forkCommand() *cobra.Command {
-	options := deriveOptions{launchOptions: launchOptions{beside: true}}
+	options := deriveOptions{launchOptions: launchOptions{beside: true}, joinsGroup: true}
 	cmd := &cobra.Command{
 		Use:   "fork REF [-- ARGS]",
 		Short: "Open a copy of a conversation, from its end or an earlier entry",
@@ -33,6 +34,7 @@ With ID:ENTRY, as log and search print it, the model sees everything up to that 
 		},
 	}
 	a.deriveFlags(cmd, &options, "print")
+	cmd.Flags().BoolVar(&options.alone, "alone", false, "fork an agent of a running group out of that group")
 	return cmd
 }
 
@@ -54,6 +56,11 @@ func (a *app) runDerive(cmd *cobra.Command, args []string, derive deriver, optio
 	c, ref, err := a.resolve(cmd.Context(), args[0])
 	if err != nil {
 		return err
+	}
+	if options.joinsGroup {
+		if inGroup, err := a.forkInGroup(cmd.Context(), ref, options); inGroup {
+			return err
+		}
 	}
 	derived, err := derive(c, cmd.Context(), ref, a.forCore(options))
 	if err != nil {

@@ -60,6 +60,9 @@ func filterFlags(cmd *cobra.Command, filter *core.Filter) {
 	flags.StringVar(&filter.Since, "since", "", "only sessions active since `WHEN`: 90m, 24h, 7d or a date")
 	flags.StringVar(&filter.Before, "before", "", "only sessions last active before `WHEN`")
 	flags.BoolVarP(&filter.Archived, "all", "a", false, "include archived sessions")
+	flags.BoolVar(&filter.Sides.Mine, "mine", false, "only your own sessions and your leads'")
+	flags.BoolVar(&filter.Sides.Orchestration, "orchestration", false, "only orchestrators' sessions")
+	flags.BoolVar(&filter.Sides.Delegates, "delegates", false, "only helpers', workers' and other delegates' sessions; these three add up")
 	completeFlag(cmd, "harness", all.Names()...)
 	completeFlag(cmd, "state", string(catalog.Running), string(catalog.Resumable), string(catalog.Unknown))
 	completeFlag(cmd, "since", "90m", "24h", "7d")
@@ -95,6 +98,7 @@ func (a *app) runList(ctx context.Context, options listOptions) error {
 		err = table.print(a.Streams, listing.Sessions)
 	}
 	a.warnAll(c.Warnings())
+	a.sayHidden(listing.Hidden, false, options.filter.Sides)
 	switch {
 	case listing.Total == 0:
 		a.explainEmpty(c, options.filter)

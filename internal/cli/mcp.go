@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"skein/internal/fleet"
 	"skein/internal/mcp"
 )
 
@@ -13,6 +14,7 @@ sessions of the working folder's repository and its worktrees, with secrets mask
 
 func (a *app) mcpCommand() *cobra.Command {
 	var options mcp.Options
+	var group bool
 	cmd := &cobra.Command{
 		Use:               "mcp",
 		Short:             "Let an agent search and read your sessions",
@@ -24,10 +26,16 @@ func (a *app) mcpCommand() *cobra.Command {
 			if a.InIsTerminal {
 				a.Hint("This is a server for an agent CLI to start; see skein mcp --help. Ctrl-D ends it.")
 			}
+			if group {
+				go a.fleet().KeepSupervised(cmd.Context())
+				return mcp.Serve(cmd.Context(), mcp.NewGroupServer(a.fleet(), buildVersion()), a.In, a.Out)
+			}
 			options.Core, options.Version = a.options, buildVersion()
 			return mcp.Serve(cmd.Context(), mcp.NewServer(options), a.In, a.Out)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Everywhere, "everywhere", false, "serve the sessions of every folder")
+	cmd.Flags().BoolVar(&group, fleet.ServerFlag, false, "serve the tools of the group's agent that started this")
+	_ = cmd.Flags().MarkHidden(fleet.ServerFlag) // fails only for an unknown flag
 	return cmd
 }

@@ -41,7 +41,7 @@ func (a *app) runRestore(ctx context.Context, options restoreOptions) error {
 	if err != nil {
 		return err
 	}
-	lost, _, err := c.Lost(ctx)
+	lost, err := c.Lost(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *app) runRestore(ctx context.Context, options restoreOptions) error {
 			return err
 		}
 	}
-	results, err := c.Restore(ctx, lost, a.Warn)
+	results, err := c.Restore(ctx, lost, a.regroup, a.Warn)
 	if err != nil {
 		return err
 	}
@@ -86,6 +86,8 @@ func (a *app) showLost(c *core.Core, lost []core.Lost, options restoreOptions) e
 		var note term.Cell
 		if l.Problem != nil {
 			note = term.Cell{Text: safetext.Line(l.Problem.Error()), Colour: term.Red}
+		} else if l.Launch.Member != 0 {
+			note = term.Cell{Text: "with its group", Colour: term.Dim}
 		} else if l.Launch.ID == 0 {
 			note = term.Cell{Text: "last seen running", Colour: term.Dim}
 		}

@@ -22,6 +22,7 @@ type launchOptions struct {
 	print, json, detach bool
 	// beside opens a pane next to this one when inside tmux, in place of replacing the process.
 	beside bool
+	alone  bool // outside its group
 }
 
 func (o launchOptions) placement() core.Placement {
@@ -52,6 +53,9 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil || ref.Entry != "" {
 				return a.resumeAnew(cmd.Context(), ref, err, options)
 			}
+			if inGroup, err := a.resumeInGroup(cmd.Context(), ref.Session, options); inGroup {
+				return err
+			}
 			plan, err := c.PlanResume(ref.Session, options.LaunchOptions)
 			if err != nil {
 				return err
@@ -61,6 +65,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	}
 	launchFlags(cmd, &options)
 	queryFlag(cmd, &query)
+	cmd.Flags().BoolVar(&options.alone, "alone", false, "resume an agent of a group by itself, without the group or its tools")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "resume even if the session is running")
 	cmd.Flags().BoolVar(&options.print, "print", false, "print the command instead of running it")
 	cmd.Flags().BoolVar(&options.json, "json", false, "like --print, as JSON")

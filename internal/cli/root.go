@@ -62,6 +62,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.startCommand(),
 		a.agentsCommand(),
 		a.restoreCommand(),
+		a.leadCommand(),
+		a.groupCommand(),
 	)
 	addGroup(root, "care", "Look after:",
 		a.keepCommand(),
@@ -74,7 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(),
 	)
 	root.AddCommand(a.paneCommand(), a.hookCommand(), a.keyCommand())
-	root.AddCommand(a.remoteCommand())
+	root.AddCommand(a.remoteCommand(), a.superviseCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root

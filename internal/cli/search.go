@@ -138,6 +138,7 @@ func (a *app) runSearch(ctx context.Context, options searchOptions) error {
 	if err != nil {
 		return err
 	}
+	a.sayHidden(result.Hidden.Total, result.Hidden.AtLeast, options.Filter.Sides)
 	return a.searchFooter(result, options.json)
 }
 

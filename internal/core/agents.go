@@ -31,6 +31,12 @@ type Agent struct {
 	Launch  int64 // zero unless skein opened its pane
 
 	Role, Group string // empty outside a group
+	Membership  store.Membership
+	Colour      int  // its group's, of the terminal's 256
+	Under       bool // it is listed below its group's head
+	// Held counts the messages that wait for it, if HeldFor says why they cannot be delivered.
+	Held    int
+	HeldFor string
 
 	launch      store.Launch
 	screen      harness.Screen
@@ -52,8 +58,9 @@ func (c *Core) Agents(ctx context.Context) ([]Agent, error) {
 			c.relabel(ctx, store.Launch{Session: a.Session}, a.Pane, a.Pane.Private)
 		}
 	}
+	c.enrolAgents(agents)
 	slices.SortStableFunc(agents, func(a, b Agent) int { return cmp.Compare(a.State.Urgency(), b.State.Urgency()) })
-	return agents, nil
+	return underHeads(agents), nil
 }
 
 // locateAgents finds the agents and their sessions, in the order of their panes.
@@ -152,13 +159,14 @@ type AgentJSON struct {
 	Pane      string        `json:"pane"`
 	CWD       *string       `json:"cwd"`
 	Branch    *string       `json:"branch"`
+	Held      *string       `json:"message_held"`
 }
 
 // JSON describes an agent.
 func (a Agent) JSON() AgentJSON {
 	return AgentJSON{
 		Name: a.Name, Role: OrNull(a.Role), Group: OrNull(a.Group), Harness: a.Session.Harness, SessionID: OrNull(a.Session.ID),
-		State: a.State, Detail: OrNull(a.Detail), Pane: a.Pane.ID, CWD: OrNull(a.CWD), Branch: OrNull(a.Branch),
+		State: a.State, Detail: OrNull(a.Detail), Pane: a.Pane.ID, CWD: OrNull(a.CWD), Branch: OrNull(a.Branch), Held: OrNull(a.HeldFor),
 	}
 }
 

@@ -78,12 +78,17 @@ func (c *Core) sweepLaunchFolders(fresh int64) {
 
 // Recipient describes a launch's agent for delivery. Its transcript is as this Core saw it.
 func (c *Core) Recipient(l store.Launch) (deliver.Recipient, error) {
+	return RecipientOf(c.Env, l, c.Find(l.Session))
+}
+
+// RecipientOf is Recipient for a caller that has looked for the launch's session itself.
+func RecipientOf(env osenv.Env, l store.Launch, s *catalog.Session) (deliver.Recipient, error) {
 	h, err := all.Find(l.Session.Harness)
 	to := deliver.Recipient{
-		Harness: h, Server: tmux.Server{Env: c.Env, Socket: l.Place.Socket}, Pane: l.Place.Pane,
-		Address: harness.Address{Env: c.Env, Session: l.Session.ID, Folder: LaunchFolder(c.Env, l.ID)},
+		Harness: h, Server: tmux.Server{Env: env, Socket: l.Place.Socket}, Pane: l.Place.Pane,
+		Address: harness.Address{Env: env, Session: l.Session.ID, Folder: LaunchFolder(env, l.ID)},
 	}
-	if s := c.Find(l.Session); s != nil {
+	if s != nil {
 		to.Address.Source = s.Source
 	}
 	return to, err

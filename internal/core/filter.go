@@ -24,6 +24,7 @@ type Filter struct {
 	Since     string
 	Before    string
 	Archived  bool // include archived sessions
+	Sides     Sides
 	// Only, if set, must accept a session too. It comes from a rule, such as a Scope, and not from typing.
 	Only func(*catalog.Session) bool `json:"-"`
 }
@@ -34,7 +35,9 @@ func (f Filter) needsWholeSessions() bool {
 }
 
 // IsNarrowing reports whether the filter leaves out more than archived sessions.
-func (f Filter) IsNarrowing() bool { return f.needsWholeSessions() || len(f.Harnesses) > 0 }
+func (f Filter) IsNarrowing() bool {
+	return f.needsWholeSessions() || len(f.Harnesses) > 0 || f.Sides != Sides{}
+}
 
 type test = func(*catalog.Session) bool
 
@@ -71,7 +74,7 @@ func (c *Core) Matcher(f Filter) (func(*catalog.Session) bool, error) {
 				return false
 			}
 		}
-		return (f.Archived || !s.Archived) && (f.Only == nil || f.Only(s))
+		return (f.Archived || !s.Archived) && f.Sides.holds(s) && (f.Only == nil || f.Only(s))
 	}, nil
 }
 
@@ -170,6 +173,7 @@ func ParseMoment(text string, now time.Time) (time.Time, error) {
 type Listing struct {
 	Sessions []*catalog.Session
 	Total    int // before the limit
+	Hidden   int // by the filter's Sides alone
 }
 
 // List returns up to limit sessions, newest activity first. A limit of zero is all.
@@ -185,6 +189,14 @@ func (c *Core) List(ctx context.Context, filter Filter, limit int) (Listing, err
 		sessions = c.Catalog.Select(keep)
 	}
 	listing := Listing{Sessions: sessions, Total: len(sessions)}
+	if others, hides := filter.others(); hides {
+		hidden, _ := c.Matcher(others) // its values have passed
+		for _, s := range c.Catalog.Sessions() {
+			if hidden(s) {
+				listing.Hidden++
+			}
+		}
+	}
 	if limit > 0 {
 		listing.Sessions = sessions[:min(limit, len(sessions))]
 	}

@@ -26,7 +26,8 @@ var ErrOpenAlready = errors.New("it is open already")
 
 // Restore opens the chosen agents, each in the tmux session and window that it had. It sends no
 // prompt and takes no focus. One that cannot be opened has a Problem, and does not stop the rest.
-func (c *Core) Restore(ctx context.Context, chosen []Lost, warn func(string)) ([]Restored, error) {
+// The head of a group goes to regroup.
+func (c *Core) Restore(ctx context.Context, chosen []Lost, regroup func(context.Context, store.Launch) (Opened, error), warn func(string)) ([]Restored, error) {
 	lock := flock.New(filepath.Join(c.Env.DataDir(), "restore.lock"))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (c *Core) Restore(ctx context.Context, chosen []Lost, warn func(string)) ([
 		return nil, err
 	}
 	defer fresh.Close()
-	stillLost, _, err := fresh.Lost(ctx)
+	stillLost, err := fresh.Lost(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +48,8 @@ func (c *Core) Restore(ctx context.Context, chosen []Lost, warn func(string)) ([
 		result := Restored{Lost: one}
 		if !slices.ContainsFunc(stillLost, func(l Lost) bool { return l.Launch.ID == one.Launch.ID && l.Launch.Session == one.Launch.Session }) {
 			result.Problem = ErrOpenAlready
+		} else if one.Launch.Member != 0 {
+			result.Opened, result.Problem = regroup(ctx, one.Launch)
 		} else if one.Problem == nil {
 			result.Opened, result.Problem = fresh.bringBack(ctx, one, windows, warn)
 		}

@@ -30,14 +30,14 @@ type Lost struct {
 }
 
 // Lost lists what restore can bring back: skein's panes in the order of their opening, then the
-// other sessions that were last seen running. The agents of groups are listed apart, for their groups to restore.
-func (c *Core) Lost(ctx context.Context) (lost []Lost, members []store.Launch, err error) {
+// other sessions that were last seen running. Of a group, only the head is listed.
+func (c *Core) Lost(ctx context.Context) (lost []Lost, err error) {
 	if err := cmp.Or(tmux.Installed(), c.StoreProblem(), c.Catalog.ReadAll(ctx)); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	agents, err := c.locateAgents(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	taken := map[store.Key]bool{}
 	for _, a := range agents {
@@ -54,9 +54,10 @@ func (c *Core) Lost(ctx context.Context) (lost []Lost, members []store.Launch, e
 		one.Problem = c.obstacleTo(one)
 		lost = append(lost, one)
 	}
+	heads := c.heads()
 	for _, l := range c.launchesLost(ctx) {
-		if l.Member != 0 {
-			members, taken[l.Session] = append(members, l), true
+		if l.Member != 0 && !heads[l.Member] {
+			taken[l.Session] = true
 		} else {
 			offer(l, store.Sighting{})
 		}
@@ -66,7 +67,7 @@ func (c *Core) Lost(ctx context.Context) (lost []Lost, members []store.Launch, e
 			offer(store.Launch{Session: s.Session, Dir: c.Find(s.Session).CWD, Place: s.Place}, s)
 		}
 	}
-	return lost, members, nil
+	return lost, nil
 }
 
 // launchesLost returns the launches whose panes went with their server.

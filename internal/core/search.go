@@ -30,6 +30,8 @@ type SearchResult struct {
 	Query       *search.Query       // as it was run
 	Corrections []search.Correction // near spellings, if the query as typed matched nothing
 	Warnings    []string
+	// Hidden is the matches that the filter's Sides alone left out. Only its Total and AtLeast are set.
+	Hidden search.Result
 }
 
 func (c *Core) loadIndex() *index.Index {
@@ -76,6 +78,12 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 		if run.Index = c.openIndex(); !result.Query.HasText() {
 			run.Index = nil
 		}
+		if others, hides := options.Filter.others(); hides {
+			hidden, _ := c.searchMatcher(others, result.Query.Filters) // its values have passed
+			if result.Hidden, err = count(ctx, result.Query, run, c.Catalog.Select(hidden)); err != nil {
+				return result, err
+			}
+		}
 		attempt, err := runOrRespell(ctx, result, run)
 		if err != nil || run.Index == nil || !run.Index.Damaged() {
 			return attempt, err
@@ -84,8 +92,17 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 	return result, errors.New("the word index keeps failing its checksums; search with --no-cache, or delete " + c.CacheDir())
 }
 
+func count(ctx context.Context, query *search.Query, options search.Options, sessions []*catalog.Session) (search.Result, error) {
+	if len(sessions) == 0 {
+		return search.Result{}, nil
+	}
+	options.Sessions = sessions
+	found, err := search.Run(ctx, query, options)
+	return search.Result{Total: found.Total, AtLeast: found.AtLeast}, err
+}
+
 func runOrRespell(ctx context.Context, result SearchResult, options search.Options) (_ SearchResult, err error) {
-	if result.Result, err = search.Run(ctx, result.Query, options); err != nil || result.Total > 0 || options.Index == nil {
+	if result.Result, err = search.Run(ctx, result.Query, options); err != nil || result.Total+result.Hidden.Total > 0 || options.Index == nil {
 		return result, err
 	}
 	respelled, corrections := result.Query.Respell(options.Index)

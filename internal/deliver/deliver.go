@@ -53,7 +53,7 @@ func Send(ctx context.Context, to Recipient, m Message) (Route, error) {
 	if err != nil {
 		return "", err
 	}
-	text := m.envelope()
+	text := m.Envelope()
 	refused := to.channel(ctx, seen, text)
 	if refused == nil {
 		return Channel, nil

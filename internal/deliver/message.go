@@ -24,9 +24,9 @@ func NewID() string { return strings.ToLower(rand.Text()[:10]) }
 
 const closing = "[end of message]"
 
-// envelope puts the text between two fixed lines, so that no CLI reads its start as a
+// Envelope puts the text between two fixed lines, so that no CLI reads its start as a
 // command or completes its end, and the text cannot pass for a message from someone else.
-func (m Message) envelope() string {
+func (m Message) Envelope() string {
 	text := strings.NewReplacer(session.MailOpening, "("+session.MailOpening[1:], closing, "(end of message)").Replace(safetext.Block(m.Text))
 	return fmt.Sprintf("%sfrom %s]\n%s\n%s", opening(m.ID), safetext.Line(m.From), strings.TrimSpace(text), closing)
 }

@@ -19,7 +19,7 @@ const (
 type Task struct {
 	Group    string
 	Number   int
-	Position float64 // the board is in this order
+	Position int // the board is in this order
 	Title    string
 	Detail   string
 	Status   Status
@@ -77,6 +77,13 @@ func (t *Tx) SaveTask(task *Task) error {
 		}
 	}
 	return t.save("tasks", task.columns())
+}
+
+// MoveTask puts a task at a position, and moves those from there on back by one.
+func (t *Tx) MoveTask(task *Task, position int) error {
+	task.Position = position
+	return t.exec(`update tasks set position = iif(number = ?2, ?3, position + 1) where group_id = ?1 and (number = ?2 or position >= ?3)`,
+		task.Group, task.Number, position)
 }
 
 // TaskNotes returns the notes on a task or, for number zero, on all of a board, oldest first.

@@ -138,6 +138,11 @@ func (t *Tx) Members(group string) ([]Member, error) {
 	return load[Member](t, "members where group_id = ? order by id", group)
 }
 
+// Member returns a member, or nil.
+func (t *Tx) Member(id int64) (*Member, error) {
+	return first(load[Member](t, "members where id = ?", id))
+}
+
 // LiveMembers returns the members of all groups that were last known to be running.
 func (t *Tx) LiveMembers() ([]Member, error) { return load[Member](t, "members where state = ?", Live) }
 

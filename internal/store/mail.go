@@ -10,10 +10,8 @@ type Message struct {
 	Recipient int64
 	From      string
 	Text      string
-	// Handed is when it was last handed to the CLI, Launch to which launch of it, and Patience
-	// how long that may be at rest without showing it.
+	// Handed is when it was last handed to the CLI, and Patience how long that may be at rest without showing it.
 	Handed   time.Time
-	Launch   int64
 	Patience time.Duration
 	Attempts int
 }
@@ -21,7 +19,7 @@ type Message struct {
 func (m *Message) columns() []column {
 	return []column{
 		{"id", &m.Order}, {"tag", &m.ID}, {"group_id", &m.Group}, {"recipient", &m.Recipient}, {"sender", &m.From}, {"text", &m.Text},
-		{"handed", millis{&m.Handed}}, {"launch", &m.Launch}, {"patience", &m.Patience}, {"attempts", &m.Attempts},
+		{"handed", millis{&m.Handed}}, {"patience", &m.Patience}, {"attempts", &m.Attempts},
 	}
 }
 

@@ -35,10 +35,10 @@ create table members (
 ) strict;
 create table mail (
 	id integer primary key autoincrement, tag text, group_id text, recipient integer, sender text, text text,
-	handed integer, launch integer, patience integer, attempts integer
+	handed integer, patience integer, attempts integer
 ) strict;
 create table tasks (
-	group_id text, number integer, position real, title text, detail text, status text, assignee text, branch text,
+	group_id text, number integer, position integer, title text, detail text, status text, assignee text, branch text,
 	verdict text, reviewed text, rounds integer, updated integer,
 	primary key (group_id, number)
 ) strict, without rowid;

@@ -32,6 +32,12 @@ func (c Checkout) Head(ctx context.Context) (string, error) {
 	return c.git(ctx, "rev-parse", "--verify", "HEAD^{commit}")
 }
 
+// Branch returns the branch that is checked out, or "".
+func (c Checkout) Branch(ctx context.Context) string {
+	branch, _ := c.git(ctx, "branch", "--show-current")
+	return branch
+}
+
 // Tip returns a branch's commit.
 func (c Checkout) Tip(ctx context.Context, branch string) (string, error) {
 	commit, err := c.git(ctx, "rev-parse", "--verify", "--quiet", "refs/heads/"+branch)

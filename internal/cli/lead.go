@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"skein/internal/config"
+	"skein/internal/fleet"
+	"skein/internal/harness"
+	"skein/internal/harness/all"
+)
+
+func (a *app) fleet() fleet.Fleet { return fleet.New(a.options) }
+
+func (a *app) leadCommand() *cobra.Command {
+	return a.headCommand(false, &cobra.Command{
+		Use:   "lead HARNESS [-- ARGS]",
+		Short: "Open an agent whose helpers are panes that you can watch",
+		Long: `Open your agent as a lead, in a tmux window of its own. Its subagents are off. It delegates
+to helpers, which open as panes beside it, each in its own git worktree, and report back to it.`,
+		Example: "  skein lead claude\n  skein lead codex --permissions edit --max-agents 2 --prompt 'split up the migration'",
+	})
+}
+
+func (a *app) groupStartCommand() *cobra.Command {
+	return a.headCommand(true, &cobra.Command{
+		Use:   "start HARNESS [-- ARGS]",
+		Short: "Open an orchestrator, which runs a project from a task board",
+		Long: `Open an orchestrator. It keeps a task board, delegates to workers and has their work reviewed.
+Approved work merges into the group's integration branch, which you land with skein group land.`,
+		Example: "  skein group start claude --permissions edit --test 'go test ./...' --prompt 'add CSV export'",
+	})
+}
+
+// headCommand completes a command that starts a group.
+func (a *app) headCommand(orchestrate bool, cmd *cobra.Command) *cobra.Command {
+	var launching launchOptions
+	var manager string
+	options := fleet.StartOptions{Orchestrate: orchestrate}
+	cmd.Args, cmd.ValidArgs = needs("HARNESS"), all.Names()
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		args, launching.Args = splitAtDash(cmd, args)
+		options.LaunchOptions = launching.LaunchOptions
+		if options.Harness, err = all.Find(args[0]); err != nil {
+			return err
+		}
+		if options.Manager, err = findOptional(manager); err != nil {
+			return err
+		}
+		if options.Settings, err = a.groupSettings(cmd.Flags(), launching); err != nil {
+			return err
+		}
+		opened, err := a.fleet().Start(cmd.Context(), options)
+		if err != nil {
+			return err
+		}
+		return a.showGroupPane(cmd.Context(), opened, opened.Group, launching)
+	}
+	launchFlags(cmd, &launching)
+	flags := cmd.Flags()
+	flags.Lookup("dir").Usage = "run in `DIR` instead of this folder"
+	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
+	flags.Lookup("permissions").Usage = "the widest level of any agent: read-only, ask, edit or all (default: helpers ask)"
+	flags.StringVar(&options.Name, "name", "", "call the session `NAME`")
+	flags.StringVar(&options.Model, "model", "", "use `MODEL` instead of the CLI's default")
+	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the group in JSON")
+	defaults := config.DefaultGroup()
+	guardrailFlags(flags, &defaults, orchestrate)
+	if orchestrate {
+		flags.StringVar(&manager, "manager", "", "also open a manager on `HARNESS`, to talk about the project")
+		completeFlag(cmd, "manager", all.Names()...)
+	}
+	return cmd
+}
+
+func findOptional(name string) (harness.Harness, error) {
+	if name == "" {
+		return nil, nil
+	}
+	return all.Find(name)
+}
+
+func guardrailFlags(flags *pflag.FlagSet, s *config.Group, orchestrate bool) {
+	flags.IntVar(&s.MaxAgents, "max-agents", s.MaxAgents, "refuse a spawn past `N` running agents")
+	flags.Float64Var(&s.IdleKill, "idle-kill", s.IdleKill, "end an agent that has had no task for `MINUTES`; 0 is off")
+	flags.IntVar(&s.MaxSpawnsPerHour, "max-spawns-per-hour", s.MaxSpawnsPerHour, "refuse more than `N` spawns an hour; 0 is unlimited")
+	flags.Float64Var(&s.Watchdog, "watchdog", s.Watchdog, "nudge, then flag, an agent that is silent mid-task for `MINUTES`; 0 is off")
+	if orchestrate {
+		flags.StringVar(&s.Test, "test", s.Test, "merge only if the shell command `COMMAND` passes")
+		flags.Float64Var(&s.TestTimeout, "test-timeout", s.TestTimeout, "fail tests that run for more than `MINUTES`; 0 is off")
+	}
+}
+
+// groupSettings lays the flags that were given over the person's config.
+func (a *app) groupSettings(given *pflag.FlagSet, launching launchOptions) (config.Group, error) {
+	loaded, err := config.Load(a.options.Env)
+	settings, over := loaded.Group, pflag.NewFlagSet("", pflag.ContinueOnError)
+	guardrailFlags(over, &settings, true)
+	given.Visit(func(flag *pflag.Flag) { _ = over.Set(flag.Name, flag.Value.String()) }) // the others are no settings
+	if launching.Permissions != 0 {
+		settings.Permissions = launching.Permissions
+	}
+	return settings, err
+}
+
+// showGroupPane takes the person to a pane of a group or, if they stay, prints id and says where it is.
+func (a *app) showGroupPane(ctx context.Context, opened fleet.Opened, id string, launching launchOptions) error {
+	a.warnAll(opened.Warnings)
+	a.listFormer(opened)
+	a.close() // it knows nothing of what has just opened
+	c, err := a.open()
+	if err != nil {
+		return err
+	}
+	if launching.json {
+		group, err := a.fleet().Describe(ctx, c, opened.Group)
+		if err != nil {
+			return err
+		}
+		return a.JSON(struct {
+			fleet.Group
+			Pane string `json:"pane"`
+		}{group, opened.Pane.ID})
+	}
+	if !launching.detach && (c.Tmux().Inside() || a.onTerminal()) {
+		if err := a.fleet().Show(ctx, opened.Pane); err != nil {
+			return err
+		}
+	}
+	if id != "" {
+		fmt.Fprintln(a.Out, id)
+	}
+	a.Hint("%s of the group %s is in pane %s (%s:%d).", opened.Label, opened.Group, opened.Pane.ID, opened.Pane.Session, opened.Pane.WindowIndex)
+	a.hintAttach(opened.Pane.ID)
+	return nil
+}
+
+func (a *app) listFormer(opened fleet.Opened) {
+	if len(opened.Former) > 0 {
+		a.Hint("Its former helpers come back when it sends one a prompt, or you resume one:")
+		a.hintDelegates(opened.Former)
+	}
+}
+
+// superviseCommand is what a group's agents keep running for it.
+func (a *app) superviseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: fleet.SuperviseCommand + " GROUP", Hidden: true, Args: needs("GROUP"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.fleet().Supervise(cmd.Context(), args[0]) },
+	}
+}

@@ -1,0 +1,256 @@
+package fleet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"skein/internal/core"
+	"skein/internal/safetext"
+	"skein/internal/store"
+	"skein/internal/term"
+)
+
+// job is work for a delegate.
+type job struct {
+	text   string
+	task   int    // on the board; zero adds one
+	commit string // that the work starts from, or that is to be reviewed; "" is the head's own
+	aside  bool   // it is only a message, and no task
+}
+
+// prepare asks git what a job needs, so that no transaction waits for it.
+func (f Fleet) prepare(ctx context.Context, l *ledger, kind string, number int, text string) (j job, err error) {
+	j = job{text: text, task: number}
+	switch {
+	case !l.orchestrated() && number != 0:
+		return j, fmt.Errorf("%w, so there is no task_id; leave it out", errLeadHasNoBoard)
+	case !l.orchestrated():
+		return j, nil
+	case kind == reviewer && number == 0:
+		return j, errors.New("a reviewer needs the task_id of the work that it is to review")
+	}
+	git := f.git(l.Dir)
+	merged, err := git.Tip(ctx, l.Integration)
+	if j.commit = merged; err != nil || number == 0 {
+		return j, err
+	}
+	task, err := f.task(l.ID, number)
+	if err == nil && task.Branch != "" {
+		j.commit, err = git.Tip(ctx, task.Branch)
+	}
+	if err == nil && kind == reviewer && git.Contains(ctx, merged, j.commit) {
+		err = fmt.Errorf("task %d has no commit to review that is not on the integration branch already", number)
+	}
+	return j, err
+}
+
+// judgeOf returns the reviewer or planner who is at work on a task, or nil.
+func (l *ledger) judgeOf(task int) *store.Member {
+	return l.find(func(m *store.Member) bool {
+		return task != 0 && m.Task == task && roleOf(m.Kind).checkout == detached && m.Duty != store.Free && m.State != store.Ended
+	})
+}
+
+// mayAssign checks a job for a member of a kind. The member is nil if it has yet to be made.
+func (l *ledger) mayAssign(kind string, m *store.Member, j job) error {
+	if m != nil && m.Task != j.task {
+		if own := l.taskOf(m); own != nil && own.Status != store.Done {
+			return fmt.Errorf("%s still has task %d, and a branch carries one task at a time; spawn another worker", m.Name, m.Task)
+		} else if m.Task != 0 && m == l.judgeOf(m.Task) {
+			return fmt.Errorf("%s is still at work on task %d", m.Name, m.Task)
+		}
+	}
+	if j.task == 0 {
+		return nil
+	}
+	task, err := l.task(j.task)
+	if err != nil {
+		return err
+	}
+	judge, owner := l.judgeOf(j.task), l.named(task.Assignee)
+	switch {
+	case task.Rounds >= maxRounds:
+		return errWaitsForPerson(task)
+	case task.Status == store.Done, task.Status == store.Ready:
+		return fmt.Errorf("task %d is %s; add another for further work", task.Number, task.Status)
+	case judge != nil && judge != m:
+		return fmt.Errorf("%s is at work on task %d; wait for it, or end it with kill_agent", judge.Name, task.Number)
+	case kind == worker && owner != nil && owner != m && present(owner):
+		return fmt.Errorf("task %d is assigned to %s; prompt it, or end it with kill_agent", task.Number, owner.Name)
+	}
+	return nil
+}
+
+// assign gives a member a job, and records that on the board.
+func (l *ledger) assign(by string, m *store.Member, j job) error {
+	if strings.TrimSpace(j.text) == "" {
+		return nil
+	}
+	if !j.aside {
+		l.charge(m)
+	}
+	if j.aside || !l.orchestrated() {
+		l.post(by, m, "%s", j.text)
+		return nil
+	}
+	if err := l.mayAssign(m.Kind, m, j); err != nil {
+		return err
+	}
+	title, _, _ := strings.Cut(strings.TrimSpace(j.text), "\n")
+	task := &store.Task{Group: l.ID, Title: term.Fit(safetext.Line(title), 80), Status: store.Queued}
+	var subject string
+	if j.task != 0 {
+		task, _ = l.task(j.task) // mayAssign found it
+		subject = ": " + task.Title
+	}
+	var aside string
+	switch m.Kind {
+	case worker:
+		if task.Branch != "" && task.Branch != m.Branch && m.Commit != j.commit {
+			aside = fmt.Sprintf("Earlier work on it is on the branch %s: merge that first.", task.Branch)
+		}
+		task.Assignee, task.Branch, task.Status = m.Name, m.Branch, store.InProgress
+	case reviewer:
+		task.Status, m.Commit = store.InReview, j.commit
+		aside = fmt.Sprintf("Review the commit %s, which is checked out. Its changes are: git diff %s...HEAD", short(j.commit), l.Integration)
+	}
+	l.saveTask(task)
+	m.Task = task.Number
+	l.log(eventTask, by, "%d goes to %s, a %s", task.Number, m.Name, m.Kind)
+	l.post(by, m, "%s", paragraphs(fmt.Sprintf("Task %d%s", task.Number, subject), task.Detail, l.lastPlan(task.Number), aside, j.text))
+	return nil
+}
+
+// charge makes a member owe a report.
+func (l *ledger) charge(m *store.Member) { m.Duty, m.Since, m.Alarms = store.Tasked, l.now, 0 }
+
+const planHeading = "Plan: "
+
+func (l *ledger) lastPlan(task int) (plan string) {
+	notes, err := l.tx.TaskNotes(l.ID, task)
+	l.check(err)
+	for _, note := range notes {
+		if strings.HasPrefix(note.Text, planHeading) {
+			plan = note.Text
+		}
+	}
+	return plan
+}
+
+func paragraphs(texts ...string) (joined string) {
+	for _, text := range texts {
+		if text != "" {
+			joined += "\n\n" + text
+		}
+	}
+	return strings.TrimPrefix(joined, "\n\n")
+}
+
+// taskOf returns the task that is assigned to a worker, or nil.
+func (l *ledger) taskOf(m *store.Member) *store.Task {
+	if task, _ := l.task(m.Task); task != nil && task.Assignee == m.Name {
+		return task
+	}
+	return nil
+}
+
+// release takes from a member who has ended what it was working on. A task keeps its branch for the next worker.
+func (l *ledger) release(m *store.Member) {
+	if task := l.taskOf(m); task != nil && task.Status == store.InProgress {
+		task.Status = store.Queued
+		l.saveTask(task)
+	}
+	m.Duty = store.Free
+}
+
+// SendRequest is a prompt for an agent.
+type SendRequest struct {
+	Agent  string `json:"agent" jsonschema:"its name"`
+	Text   string `json:"text"`
+	TaskID int    `json:"task_id,omitempty" jsonschema:"for an orchestrator: gives it this task, to do, review or plan"`
+}
+
+func (a Agent) send(ctx context.Context, request SendRequest) (string, error) {
+	l, m, err := a.addressee(request.Agent)
+	switch {
+	case err != nil:
+		return "", err
+	case m == l.head:
+		return "", errors.New("that is you; name one of your agents")
+	case strings.TrimSpace(request.Text) == "":
+		return "", errors.New("text is empty")
+	case !guarded(m) && (request.TaskID != 0 || !l.alive(m)):
+		return "", fmt.Errorf("%s is the person's pane: it takes no task, and only they open it", m.Name)
+	}
+	j := job{text: request.Text, aside: l.orchestrated()}
+	if request.TaskID != 0 {
+		if j, err = a.prepare(ctx, l, m.Kind, request.TaskID, request.Text); err != nil {
+			return "", err
+		}
+		if err := a.moveCheckout(ctx, m, j); err != nil {
+			return "", err
+		}
+	}
+	back := false
+	err = a.change(a.Group, func(l *ledger) (err error) {
+		m = l.member(m.Member)
+		if back = !l.alive(m); back {
+			err = l.readmit(a.Name, m)
+		}
+		if j.aside {
+			l.resumeWork(m)
+		}
+		return cmp.Or(err, l.assign(a.Name, m, j))
+	})
+	if err != nil || !back {
+		return fmt.Sprintf("The message is on its way to %s.", m.Name), err
+	}
+	if _, err := a.reopen(ctx, a.Group, m.Member, core.LaunchOptions{}); err != nil {
+		return "", fmt.Errorf("%s could not be brought back, so the message waits: %w", m.Name, err)
+	}
+	return fmt.Sprintf("%s had ended. It is back in its worktree, and the message is on its way.", m.Name), nil
+}
+
+// moveCheckout takes a member's checkout to where its next job starts.
+func (f Fleet) moveCheckout(ctx context.Context, m *store.Member, j job) error {
+	if err := f.read(m.Group, func(l *ledger) error { return l.mayAssign(m.Kind, l.member(m.Member), j) }); err != nil {
+		return err
+	}
+	if m.Branch == "" {
+		return f.git(m.Worktree).Detach(ctx, j.commit)
+	}
+	_ = f.git(m.Worktree).CatchUp(ctx, j.commit) // if it has gone its own way, the merge settles that
+	return nil
+}
+
+// resumeWork is what a plain message from the orchestrator means: whoever was blocked, or has an open task, is to go on.
+func (l *ledger) resumeWork(m *store.Member) {
+	task := l.taskOf(m)
+	open := task != nil && task.Rounds < maxRounds && task.Status != store.Done && task.Status != store.Ready
+	if open && (task.Status == store.Stuck || task.Status == store.Queued) {
+		task.Status = store.InProgress
+		l.saveTask(task)
+	}
+	if open || m.Duty == store.Blocked {
+		l.charge(m)
+	}
+}
+
+// readmit lets a delegate that has ended start again, which counts as a spawn.
+func (l *ledger) readmit(by string, m *store.Member) error {
+	if guarded(m) {
+		if err := l.admit(); err != nil {
+			return err
+		}
+		if m.Worktree == "" {
+			return fmt.Errorf("the worktree of %s was removed, so it cannot come back; spawn another agent", m.Name)
+		}
+	}
+	l.renew(m)
+	m.Spawned = l.now
+	l.log(eventSpawn, by, "%s comes back", signature(m))
+	return nil
+}

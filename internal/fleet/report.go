@@ -1,0 +1,122 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"skein/internal/store"
+)
+
+// ReportRequest is a delegate's word on its task.
+type ReportRequest struct {
+	Status string `json:"status" jsonschema:"done, blocked or progress"`
+	Text   string `json:"text" jsonschema:"what you did, need or have reached"`
+}
+
+func (a Agent) report(ctx context.Context, request ReportRequest) (string, error) {
+	status, text := strings.ToLower(strings.TrimSpace(request.Status)), request.Text
+	switch {
+	case status != "done" && status != "blocked" && status != "progress":
+		return "", fmt.Errorf("%q is not a status; use done, blocked or progress", request.Status)
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("text is empty; say what there is to report")
+	case status == "done" && a.Kind == reviewer && a.Duty != store.Free:
+		return "", errors.New("a review ends with the tool verdict")
+	}
+	var caveat string
+	if status == "done" && a.Branch != "" {
+		if dirty, _ := a.git(a.Worktree).Uncommitted(ctx); dirty {
+			caveat = "The worktree has uncommitted changes, which are not on the branch."
+		}
+	}
+	answer := "Recorded."
+	err := a.act(func(l *ledger, m *store.Member) error {
+		l.log(eventReport, m.Name, "%s: %s", status, text)
+		m.Report, m.Since, m.Alarms = status+": "+ends(text, 1000), l.now, 0
+		subject := l.reportOnBoard(m, status, text)
+		if status == "progress" {
+			return nil
+		}
+		if m.Duty = store.Free; status == "blocked" {
+			m.Duty = store.Blocked
+		}
+		l.post(m.Name, l.head, "%s", paragraphs(fmt.Sprintf("%s reports %s%s:\n%s", signature(m), status, subject, text), caveat))
+		answer = strings.TrimSpace("The report is on its way. " + caveat)
+		return nil
+	})
+	return answer, err
+}
+
+// reportOnBoard puts a report on its task, and returns the words that name that task.
+func (l *ledger) reportOnBoard(m *store.Member, status, text string) string {
+	if m.Task == 0 {
+		return ""
+	}
+	note := strings.ToUpper(status[:1]) + status[1:] + ": " + text
+	if m.Kind == planner && status == "done" {
+		note = planHeading + text
+	}
+	l.annotate(m.Task, m.Name, note)
+	if task := l.taskOf(m); task != nil && task.Rounds < maxRounds {
+		working := task.Status == store.InProgress || task.Status == store.Stuck && m.Duty == store.Blocked
+		if working && status == "done" {
+			task.Status = store.InReview
+		} else if working && status == "blocked" {
+			task.Status = store.Stuck
+		}
+		l.saveTask(task)
+	}
+	return fmt.Sprintf(" on task %d", m.Task)
+}
+
+// AskRequest is a question for the person.
+type AskRequest struct {
+	Question string `json:"question"`
+}
+
+func (a Agent) ask(_ context.Context, request AskRequest) (string, error) {
+	if strings.TrimSpace(request.Question) == "" {
+		return "", errors.New("question is empty")
+	}
+	return "The person sees that you need them. End your turn with the question; their answer comes as a prompt.",
+		a.act(func(l *ledger, _ *store.Member) error {
+			l.askPerson(a.Name, request.Question)
+			return nil
+		})
+}
+
+func (l *ledger) askPerson(by, question string) {
+	l.head.Question, l.head.Asked = paragraphs(l.head.Question, question), l.now
+	l.log(eventMessage, by, "to the person: %s", question)
+}
+
+// TellRequest is a manager's message.
+type TellRequest struct {
+	Text string `json:"text"`
+}
+
+func (a Agent) tell(_ context.Context, request TellRequest) (string, error) {
+	if strings.TrimSpace(request.Text) == "" {
+		return "", errors.New("text is empty")
+	}
+	return "The message is on its way.", a.act(func(l *ledger, m *store.Member) error {
+		l.post(m.Name, l.head, "%s", request.Text)
+		return nil
+	})
+}
+
+// Answer sends a group's head a message from the person, which settles what it asked. If the group is stopped, it waits.
+func (f Fleet) Answer(group, text string) error {
+	if err := f.personOnly("answer for the person"); err != nil {
+		return err
+	} else if strings.TrimSpace(text) == "" {
+		return errors.New("the answer is empty")
+	}
+	return f.change(group, func(l *ledger) error {
+		l.head.Question = ""
+		l.post(person, l.head, "%s", text)
+		return nil
+	})
+}
