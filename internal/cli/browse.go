@@ -64,6 +64,9 @@ func (a *app) browse(ctx context.Context, options tui.Options) error {
 		return errNoTerminal
 	}
 	env := a.options.Env
+	if _, err := a.options.Hosts(); err != nil {
+		return err
+	}
 	if !options.Demo {
 		options.Core = a.options
 		options.Popup = options.Popup || env.Get("TMUX") != "" && env.Get("TMUX_PANE") == ""

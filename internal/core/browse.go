@@ -61,18 +61,19 @@ type Obstacles struct {
 	Edit    error
 	Parent  error
 	Record  error // name it, or keep notes on it
+	Keep    error
 }
 
 // Obstacles checks a session, and changes nothing.
 func (c *Core) Obstacles(s *catalog.Session) (o Obstacles) {
 	installed := c.CanLaunch(s.Harness, Beside)
 	_, o.Carry = c.launchDir(s, "")
-	_, o.Command = c.ResumeLine(s)
-	_, o.Resume = c.PlanResume(s, LaunchOptions{})
-	_, o.Move = c.PlanResume(s, LaunchOptions{Dir: c.Env.Home()})
+	_, o.Command = c.checkResume(s, LaunchOptions{Force: true})
+	_, o.Resume = c.checkResume(s, LaunchOptions{})
+	_, o.Move = c.checkResume(s, LaunchOptions{Dir: c.Env.Home()})
 	_, o.Edit = c.EditDir(s)
 	o.Resume, o.Move, o.Derive = cmp.Or(o.Resume, installed), cmp.Or(o.Move, installed), cmp.Or(o.Carry, installed)
-	o.Parent, o.Record = NoParent(s), c.StoreProblem()
+	o.Parent, o.Record, o.Keep = NoParent(s), c.StoreProblem(), cannotKeep(s.Harness)
 	return o
 }
 
@@ -88,13 +89,31 @@ func NoParent(s *catalog.Session) error {
 }
 
 // ResumeLine spells, for a shell, the command that resumes a session once it is not running.
-func (c *Core) ResumeLine(s *catalog.Session) (string, error) {
-	plan, err := c.PlanResume(s, LaunchOptions{Force: true})
+// The session may come from another Core, or from a host.
+func (c *Core) ResumeLine(ctx context.Context, s *catalog.Session) (string, error) {
+	if s.Host != "" {
+		h, err := c.HostOf(s)
+		return launch.ShellLine(h.Open("resume", s.Ref())), err
+	}
+	ref, err := c.Resolve(ctx, s.Ref())
 	if err != nil {
 		return "", err
 	}
-	return launch.ShellLine(plan.Command), nil
+	plan, err := c.PlanResume(ref.Session, LaunchOptions{Force: true})
+	if err != nil {
+		return "", err
+	}
+	return plan.ShellLine()
 }
+
+// ShellLine spells a plan for a shell to run.
+func (p Plan) ShellLine() (string, error) {
+	command, err := Printable(p.Command)
+	return launch.ShellLine(command), err
+}
+
+// AllBlocked is the obstacles of a session with which nothing can be done.
+func AllBlocked(why error) Obstacles { return Obstacles{why, why, why, why, why, why, why, why, why} }
 
 // WithoutFlags returns an error's cause without the advice to pass a flag, for a front end that has none.
 func WithoutFlags(err error) string {

@@ -137,7 +137,10 @@ func (f Follower) look(ctx context.Context) *Core {
 
 func (f Follower) publish(c *Core, partial bool, warnings []string) {
 	c.Catalog.Sessions() // put together now, so that readers need not
-	f.Publish(Look{c, partial, append(c.Warnings(), warnings...)}, nil)
+	if warnings = append(c.Warnings(), warnings...); c.KeepProblem != nil {
+		warnings = append(warnings, "a session could not be kept: "+c.KeepProblem.Error())
+	}
+	f.Publish(Look{c, partial, warnings}, nil)
 }
 
 func (f Follower) await(ctx context.Context, watcher *watch.Watcher, last *Core) {

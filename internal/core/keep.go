@@ -19,6 +19,13 @@ func canKeep(h harness.Harness) bool {
 	return ok
 }
 
+func cannotKeep(h harness.Harness) error {
+	if canKeep(h) {
+		return nil
+	}
+	return fmt.Errorf("%s has all its sessions in one database, and deletes none by itself; skein export saves one as a file", h.Info().Title)
+}
+
 // changeKept is Vault.Change, unless the vault cannot be read.
 func (c *Core) changeKept(wait bool, change func(*keep.Change) error) error {
 	if c.vaultProblem != nil {
@@ -31,8 +38,8 @@ func (c *Core) changeKept(wait bool, change func(*keep.Change) error) error {
 
 // Keep protects a session from deletion by its CLI.
 func (c *Core) Keep(s *catalog.Session) error {
-	if !canKeep(s.Harness) {
-		return fmt.Errorf("%s has all its sessions in one database, and deletes none by itself; skein export saves one as a file", s.Harness.Info().Title)
+	if err := cannotKeep(s.Harness); err != nil {
+		return err
 	}
 	return c.changeKept(true, func(change *keep.Change) (err error) {
 		change.Dropped = slices.DeleteFunc(change.Dropped, func(ref string) bool { return ref == s.Ref() })

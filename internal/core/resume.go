@@ -31,8 +31,19 @@ func (o LaunchOptions) For(s *catalog.Session) LaunchOptions {
 	return o
 }
 
-// PlanResume checks that a session can be continued, and returns how.
+// PlanResume checks that a session can be continued, and returns how. One that only skein has is put back in its store.
 func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan, err error) {
+	if plan, err = c.checkResume(s, options); err != nil || !s.Source.Kept {
+		return plan, err
+	}
+	if s, err = c.putBack(s); err != nil {
+		return plan, err
+	}
+	return c.checkResume(s, options)
+}
+
+// checkResume is PlanResume without any change.
+func (c *Core) checkResume(s *catalog.Session, options LaunchOptions) (plan Plan, err error) {
 	title := s.Harness.Info().Title
 	switch {
 	case s.State == catalog.Running && !options.Force:
@@ -50,13 +61,6 @@ func (c *Core) PlanResume(s *catalog.Session, options LaunchOptions) (plan Plan,
 	}
 	if _, err := os.Stat(s.Source.Path); err != nil {
 		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
-	}
-	if s.Source.Kept {
-		if _, err := c.resumeCommand(s, options, dir); err != nil { // a refusal must leave the store as it is
-			return plan, err
-		} else if s, err = c.putBack(s); err != nil {
-			return plan, err
-		}
 	}
 	plan.Harness, plan.ID, plan.Model, plan.Permissions = s.Harness, s.ID, options.Model, options.For(s).Permissions
 	plan.Command, err = c.resumeCommand(s, options, dir)

@@ -112,8 +112,8 @@ func (o Options) open(ctx context.Context, c *core.Core, plan core.Plan, notes .
 		result.says, result.focused = append([]string{"Opened " + opened.Label + "."}, notes...), true
 		return result, err
 	case o.Print:
-		result.handBack = launch.ShellLine(plan.Command)
-		return result, nil
+		result.handBack, err = plan.ShellLine()
+		return result, err
 	}
 	result.terminal = func() error {
 		_, err := c.Launch(context.WithoutCancel(ctx), plan, core.InPlace, warnOnTerminal)

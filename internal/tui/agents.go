@@ -115,7 +115,7 @@ func (l *agentList) selected() (core.Agent, bool) {
 // holding returns the live agent that has a session open.
 func (l *agentList) holding(s *catalog.Session) (core.Agent, bool) {
 	for _, a := range l.all {
-		if s != nil && a.Session == core.KeyOf(s) && a.State != harness.Exited {
+		if s != nil && s.Host == "" && a.Session == core.KeyOf(s) && a.State != harness.Exited {
 			return a, true
 		}
 	}
@@ -212,7 +212,7 @@ func (m *model) agentPreview() (previewed, maker) {
 		return previewed{}, nil
 	}
 	look := m.look
-	return previewed{row: a.Pane.ID, view: look.View, version: m.agents.polled}, func(context.Context) (p page, _ core.Obstacles) {
+	return previewed{row: a.Pane.ID, view: look.View, version: m.agents.polled}, func(context.Context) (p page, _ facts) {
 		place := fmt.Sprintf("pane %s:%d.%d", a.Pane.Session, a.Pane.WindowIndex, a.Pane.Index)
 		p.head = []string{paint(term.Bold, a.Name), dim(safetext.Line(term.Dotted(place, look.Env.Tilde(a.CWD), a.Branch)))}
 		if look.View.NoContent {
@@ -226,6 +226,6 @@ func (m *model) agentPreview() (previewed, maker) {
 			blank = text == ""
 		}
 		p.focus = len(p.lines)
-		return p, core.Obstacles{}
+		return p, facts{}
 	}
 }

@@ -56,10 +56,8 @@ func (m *model) derive(d derivation) tea.Cmd {
 	})
 }
 
-// askToAllow starts on the refusal, so that a hasty Enter allows nothing.
 func (m *model) askToAllow(refusal *harness.UnsupportedError, allow func() tea.Cmd) {
-	question := confirm("Permissions", core.WithoutFlags(refusal)+".", "Allow it everything", allow)
-	question.at, m.dialog = 1, question
+	m.dialog = confirmWithCare("Permissions", core.WithoutFlags(refusal)+".", "Allow it everything", allow)
 }
 
 func (m *model) askFork(ref core.Ref, title string) { m.askForkOf(ref.Session, title, afresh(ref)) }

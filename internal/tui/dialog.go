@@ -80,6 +80,13 @@ func confirm(title, note, label string, run func() tea.Cmd) *menu {
 	}}
 }
 
+// confirmWithCare starts on Cancel, so that a hasty Enter does nothing.
+func confirmWithCare(title, note, label string, run func() tea.Cmd) *menu {
+	question := confirm(title, note, label, run)
+	question.at = 1
+	return question
+}
+
 func (d *menu) press(m *model, key tea.KeyPressMsg) tea.Cmd {
 	name, actions := nameOf(key), d.actions()
 	d.settle(len(actions), len(actions)-d.top)

@@ -27,6 +27,7 @@ type model struct {
 	progress      progress
 
 	sessions sessionList
+	hosts    hostAnswers
 	agents   agentList
 	preview  preview
 	reader   *reader
@@ -104,7 +105,7 @@ func (m *model) sync() tea.Cmd {
 	if m.look.Core == nil || m.width == 0 {
 		return nil
 	}
-	return tea.Batch(m.syncSessions(), m.syncAgents(), m.syncPreview(), m.syncReader())
+	return tea.Batch(m.syncSessions(), m.syncHosts(), m.syncAgents(), m.syncPreview(), m.syncReader())
 }
 
 // see takes in a new look at the stores.

@@ -43,6 +43,9 @@ type typesetting struct {
 
 // conversation lays out a session. A failure becomes its last lines.
 func (t typesetting) conversation(ctx context.Context, look core.Look) page {
+	if t.ref.Session.Host != "" {
+		return t.abroad(ctx, look.Options)
+	}
 	conversation, err := look.Read(ctx, t.ref)
 	if err != nil {
 		return page{}.failed(err, t.width)

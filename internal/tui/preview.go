@@ -23,8 +23,17 @@ type preview struct {
 
 	job          job
 	asked, shown previewed
-	obstacles    core.Obstacles
+	facts
 }
+
+// facts are what it takes the disk to tell of the selected session.
+type facts struct {
+	core.Obstacles
+	core.Retention
+}
+
+// rowName tells a session from every other, also from its copy on another machine.
+func rowName(s *catalog.Session) string { return s.Host + " " + s.Ref() }
 
 // previewed is everything that a preview depends on.
 type previewed struct {
@@ -36,7 +45,7 @@ type previewed struct {
 }
 
 // maker makes a preview in the background.
-type maker func(context.Context) (page, core.Obstacles)
+type maker func(context.Context) (page, facts)
 
 func (m *model) syncPreview() tea.Cmd {
 	p := &m.preview
@@ -54,12 +63,12 @@ func (m *model) syncPreview() tea.Cmd {
 	}
 	p.asked = want
 	return tea.Batch(p.job.start(m.ctx, func(ctx context.Context) update {
-		made, obstacles := build(ctx)
+		made, known := build(ctx)
 		return func(*model) tea.Cmd {
 			if want.row != p.shown.row || want.entry != p.shown.entry {
 				p.scrolled = 0
 			}
-			p.page, p.obstacles, p.shown = made, obstacles, want
+			p.page, p.facts, p.shown = made, known, want
 			return nil
 		}
 	}), m.after(staleAfter, func(*model) tea.Cmd {
@@ -87,9 +96,9 @@ func (m *model) sessionPreview() (previewed, maker) {
 		return previewed{}, nil
 	}
 	t := typesetting{ref: core.Ref{Session: s, Entry: l.matchedEntry()}, width: width, query: l.result.Query, excerpt: true}
-	return previewed{s.Ref(), t.ref.Entry, l.shown.text, width, look.View, s.Transcript}, func(ctx context.Context) (p page, o core.Obstacles) {
-		if !demo {
-			o = look.Obstacles(s)
+	return previewed{rowName(s), t.ref.Entry, l.shown.text, width, look.View, s.Transcript}, func(ctx context.Context) (p page, o facts) {
+		if !demo && s.Host == "" {
+			o = facts{look.Obstacles(s), look.Retention(s)}
 		}
 		if width > 0 {
 			p = t.conversation(ctx, look)
@@ -100,15 +109,23 @@ func (m *model) sessionPreview() (previewed, maker) {
 }
 
 // sessionHead says whose conversation follows, the most needed first.
-func sessionHead(look core.Look, s *catalog.Session, o core.Obstacles, query *search.Query, width int) []string {
+func sessionHead(look core.Look, s *catalog.Session, o facts, query *search.Query, width int) []string {
 	const shownNotes = 3
 	head := []string{paint(term.Bold, look.View.Called(s))}
 	if o.Resume != nil && s.State != catalog.Running {
 		head = append(head, paint(term.Yellow, safetext.Line(core.WithoutFlags(o.Resume))))
 	}
-	head = append(head, dim(safetext.Line(term.Dotted(s.Harness.Info().Program+":"+s.ShortID, term.FitPath(look.Env.Tilde(s.CWD), width/2),
+	kept := ""
+	if o.Due {
+		head = append(head, paint(term.Yellow, "Due to be deleted "+o.When(look.Now)+"; alt+k keeps it"))
+	} else if o.Rescued {
+		kept = "only skein has it"
+	} else if o.Kept {
+		kept = "kept"
+	}
+	head = append(head, dim(safetext.Line(term.Dotted(s.Host, kept, s.Harness.Info().Program+":"+s.ShortID, term.FitPath(look.Env.Tilde(s.CWD), width/2),
 		s.Summary.Branch, term.Plural(s.Summary.Prompts, "prompt"), s.Summary.Model))))
-	if descent := look.Descent(s); descent != "" {
+	if descent := look.Descent(s); descent != "" && s.Host == "" {
 		head = append(head, dim("↰ "+descent))
 	}
 	for _, note := range s.Notes[max(0, len(s.Notes)-shownNotes):] {

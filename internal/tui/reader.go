@@ -58,7 +58,7 @@ func (m *model) syncReader() tea.Cmd {
 	if r == nil {
 		return nil
 	}
-	if s := look.Known(core.KeyOf(r.session)); s != nil {
+	if s := look.Known(core.KeyOf(r.session)); s != nil && r.session.Host == "" {
 		r.session = s
 	}
 	r.height = max(m.height-3, 1)
@@ -202,7 +202,9 @@ func (m *model) readerActions() []action {
 func (m *model) drawReader(s *screen) {
 	r, place := m.reader, "Reading…"
 	if r.at < len(r.lines) {
-		place = fmt.Sprintf("turn %d · %d%%", r.lines[r.at].turn, 100*(r.at+1)/len(r.lines))
+		if place = fmt.Sprint(100*(r.at+1)/len(r.lines), "%"); r.lines[r.at].turn > 0 {
+			place = fmt.Sprint("turn ", r.lines[r.at].turn, " · ", place)
+		}
 	}
 	s.lines = []string{apart(" "+paint(term.Magenta, r.session.Harness.Info().Program)+"  "+m.title(r.session, true), dim("  "+place+" "), m.width), rule(m.width)}
 	if r.typing || r.find.String() != "" {

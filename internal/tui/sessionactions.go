@@ -11,7 +11,6 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
-	"skein/internal/launch"
 	"skein/internal/store"
 )
 
@@ -19,12 +18,15 @@ import (
 func (m *model) obstacles(s *catalog.Session) (o core.Obstacles) {
 	switch {
 	case s == nil:
-		none := errors.New("no session is selected")
-		return core.Obstacles{Resume: none, Move: none, Command: none, Derive: none, Carry: none, Edit: none, Parent: none, Record: none}
+		return core.AllBlocked(errors.New("no session is selected"))
 	case m.Demo:
-		return core.Obstacles{Resume: errDemo, Move: errDemo, Command: errDemo, Derive: errDemo, Carry: errDemo, Edit: errDemo, Parent: errDemo}
-	case m.preview.shown.row == s.Ref():
-		return m.preview.obstacles
+		o = core.AllBlocked(errDemo)
+		o.Record = nil
+	case s.Host != "":
+		o = core.AllBlocked(errors.New("it is on " + s.Host + "; run skein there"))
+		o.Resume, o.Command = nil, nil
+	case m.preview.shown.row == rowName(s):
+		return m.preview.Obstacles
 	}
 	return o
 }
@@ -53,9 +55,10 @@ func (m *model) sessionActions() []action {
 		{keys: "alt+r", label: "Rename", why: o.Record, run: does(func() { m.askName(s) })},
 		{keys: "alt+n", label: "Notes: read, add, delete", why: o.Record, run: does(func() { m.dialog = &notesDialog{key: key} })},
 		{keys: "alt+e", label: "Open its folder in the editor", why: o.Edit, run: func() tea.Cmd { return m.edit(key) }},
+		m.keepAction(s, o),
 		{keys: "alt+w", label: "Resume in another folder", why: o.Move, run: does(func() { m.askFolder(key) })},
-		{keys: "ctrl+y", label: "Copy the resume command", why: o.Command, run: func() tea.Cmd { return m.copyCommand(key) }},
-		{keys: "tab", label: "Leave, and print the resume command", why: o.Command, run: func() tea.Cmd { return m.handBack(key) }},
+		{keys: "ctrl+y", label: "Copy the resume command", why: o.Command, run: func() tea.Cmd { return m.withCommand(s, copyLine) }},
+		{keys: "tab", label: "Leave, and print the resume command", why: o.Command, run: func() tea.Cmd { return m.withCommand(s, handBack) }},
 		{keys: "ctrl+r", label: "Scope: folder, repository, everywhere", hint: "scope", run: m.cycleScope},
 		{keys: tree, label: "Show its forks", run: does(l.expand)},
 		{keys: strings.NewReplacer("→", "←", "right", "left").Replace(tree), label: "Hide its forks", run: does(l.collapse)},
@@ -69,7 +72,9 @@ func (m *model) cycleScope() tea.Cmd {
 
 func (m *model) resumeAction(s *catalog.Session, o core.Obstacles) action {
 	a := action{keys: "enter", label: "Resume", hint: "resume", why: o.Resume, run: func() tea.Cmd { return m.goTo(core.KeyOf(s), m.Launch) }}
-	if _, inPane := m.agents.holding(s); inPane {
+	if s != nil && s.Host != "" {
+		a.label, a.run = "Resume on "+s.Host, func() tea.Cmd { return m.resumeAbroad(s) }
+	} else if _, inPane := m.agents.holding(s); inPane {
 		a.label, a.hint, a.why = "Go to its pane", "go to pane", nil
 	} else if s != nil && !m.Demo && (s.State == catalog.Running && !m.agents.known || m.Launch.Dir != "" || m.Launch.Force) {
 		a.why = nil // the check was made without these
@@ -120,7 +125,8 @@ func (o Options) reach(ctx context.Context, c *core.Core, key store.Key, options
 	if err != nil {
 		return outcome{}, err
 	} else if o.Print {
-		return outcome{handBack: launch.ShellLine(plan.Command)}, nil
+		line, err := plan.ShellLine()
+		return outcome{handBack: line}, err
 	}
 	return o.open(ctx, c, plan)
 }
@@ -133,22 +139,22 @@ func (m *model) askFolder(key store.Key) {
 	})
 }
 
-func (m *model) handBack(key store.Key) tea.Cmd {
-	return m.actOn(key, "", func(_ context.Context, c *core.Core, s *catalog.Session) (outcome, error) {
-		line, err := c.ResumeLine(s)
-		return outcome{handBack: line}, err
-	})
-}
-
-func (m *model) copyCommand(key store.Key) tea.Cmd {
-	return m.actOn(key, "", func(ctx context.Context, c *core.Core, s *catalog.Session) (outcome, error) {
-		line, err := c.ResumeLine(s)
+// withCommand is act for the line that resumes a session.
+func (m *model) withCommand(s *catalog.Session, do func(context.Context, *core.Core, string) outcome) tea.Cmd {
+	return m.act("", func(ctx context.Context, c *core.Core) (outcome, error) {
+		line, err := c.ResumeLine(ctx, s)
 		if err != nil {
 			return outcome{}, err
 		}
-		copyLocally(ctx, c, line)
-		return outcome{says: []string{"Copied: " + line}, then: func(*model) tea.Cmd { return tea.SetClipboard(line) }}, nil
+		return do(ctx, c, line), nil
 	})
+}
+
+func handBack(_ context.Context, _ *core.Core, line string) outcome { return outcome{handBack: line} }
+
+func copyLine(ctx context.Context, c *core.Core, line string) outcome {
+	copyLocally(ctx, c, line)
+	return outcome{says: []string{"Copied: " + line}, then: func(*model) tea.Cmd { return tea.SetClipboard(line) }}
 }
 
 // copyLocally makes up for tmux and the terminals that ignore a program's request to set the clipboard.
@@ -162,49 +168,4 @@ func copyLocally(ctx context.Context, c *core.Core, text string) {
 			return
 		}
 	}
-}
-
-// askRename asks for a name. One that is left as it was shown changes nothing, since it may have been masked or hidden.
-func (m *model) askRename(shown string, rename func(ctx context.Context, c *core.Core, name string) error) {
-	m.ask("Rename", "rename", textInput("Name", shown, "none"), func(name string) (tea.Cmd, error) {
-		if name = strings.TrimSpace(name); name == shown {
-			return nil, nil
-		} else if _, err := core.CheckName(name); err != nil && name != "" {
-			return nil, err
-		}
-		return m.act("", func(ctx context.Context, c *core.Core) (outcome, error) { return outcome{}, rename(ctx, c, name) }), nil
-	})
-}
-
-func (m *model) askName(s *catalog.Session) {
-	m.askRename(m.Core.View.Line(s.Name), func(ctx context.Context, c *core.Core, name string) error { return c.Rename(ctx, core.KeyOf(s), name) })
-}
-
-func (m *model) edit(key store.Key) tea.Cmd {
-	return m.actOn(key, "", func(_ context.Context, c *core.Core, s *catalog.Session) (outcome, error) {
-		dir, err := c.EditDir(s)
-		if err != nil {
-			return outcome{}, err
-		}
-		switch editor, err := c.Editor(); {
-		case errors.Is(err, core.ErrNoEditor):
-			return outcome{then: func(m *model) tea.Cmd { m.askEditor(key); return nil }}, nil
-		case err != nil:
-			return outcome{}, err
-		case editor.Windowed():
-			return said("Opened " + c.Env.Tilde(dir) + " in " + editor.Name() + "."), editor.Detach(c.Env, dir)
-		default:
-			return outcome{then: func(*model) tea.Cmd {
-				return tea.ExecProcess(editor.Command(c.Env, dir), func(err error) tea.Msg { return back(editor.Failure(err)) })
-			}}, nil
-		}
-	})
-}
-
-func (m *model) askEditor(key store.Key) {
-	m.ask("Which command opens your editor?", "remember", textInput("Editor", "", "such as code, zed or nvim"), func(command string) (tea.Cmd, error) {
-		return m.act("", func(_ context.Context, c *core.Core) (outcome, error) {
-			return outcome{then: func(m *model) tea.Cmd { return m.edit(key) }}, c.SetEditor(command)
-		}), nil
-	})
 }

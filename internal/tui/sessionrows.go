@@ -176,6 +176,11 @@ func branchMark(r row) string {
 
 // marks are the small facts that follow a title.
 func (m *model) marks(s *catalog.Session) (marks string) {
+	if s.Host != "" {
+		marks += paint(accent, " @"+term.Fit(s.Host, 16))
+	} else if s.Source.Kept {
+		marks += dim(" kept")
+	}
 	if count := core.NoteCount(s); count == nil {
 		marks += paint(term.Yellow, " ✎?")
 	} else if *count > 0 {
@@ -190,7 +195,7 @@ func (m *model) state(s *catalog.Session) string {
 	switch {
 	case inPane:
 		return agentState(agent)
-	case s.State == catalog.Running && m.agents.known:
+	case s.State == catalog.Running && m.agents.known && s.Host == "":
 		return paint(term.Green, "● runs elsewhere")
 	case s.State == catalog.Running:
 		return paint(term.Green, "● running")
@@ -232,6 +237,8 @@ func (m *model) tally() string {
 	switch {
 	case !l.shown.asked || l.problem != nil:
 		return ""
+	case len(m.hosts.waiting) > 0:
+		return dim(term.Count(int64(l.result.Total)) + " · asking " + term.Fit(strings.Join(m.hosts.waiting, ", "), m.width/4) + "…")
 	case len(l.result.Corrections) > 0 && !m.Core.View.NoContent:
 		return paint(term.Yellow, fmt.Sprintf("showing “%s”", m.Core.View.Line(l.result.Corrections[0].To))) + dim(" · "+term.Count(int64(l.result.Total)))
 	case l.result.AtLeast || m.progress.total > 0:

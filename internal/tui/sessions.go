@@ -47,15 +47,15 @@ type sessionList struct {
 	opened map[store.Key]bool // the branches that show their forks
 	within *core.Scope        // the repository, once git has been asked
 
-	job          job
-	asked, shown listing
-	result       core.SearchResult
-	problem      error // with the query
-	families     []*core.Relative
-	matches      map[*catalog.Session][]search.Match
-	rows         []row
-	drawn        map[rowLook][]string
-	folderWidth  int // of the first rows' folders' names
+	job           job
+	asked, shown  listing
+	local, result core.SearchResult // this machine's, and with the hosts'
+	problem       error             // with the query
+	families      []*core.Relative
+	matches       map[*catalog.Session][]search.Match
+	rows          []row
+	drawn         map[rowLook][]string
+	folderWidth   int // of the first rows' folders' names
 }
 
 // row is a line of the Sessions tab.
@@ -111,31 +111,34 @@ func (m *model) syncSessions() tea.Cmd {
 			options.Filter.Only = within.Test()
 		}
 		result, err := look.Browse(ctx, options)
-		sessions, matches := make([]*catalog.Session, len(result.Hits)), map[*catalog.Session][]search.Match{}
-		for i, hit := range result.Hits {
-			if sessions[i] = hit.Session; len(hit.Matches) > 0 {
-				matches[hit.Session] = hit.Matches
-			}
-		}
-		families := core.Forest(sessions)
 		return func(m *model) tea.Cmd {
 			l.within, m.begun = within, true
-			l.show(want, result, err, families, matches)
+			fresh := want.question != l.shown.question
+			l.shown, l.local, l.problem = want, result, err
+			m.showRows(fresh)
 			return nil
 		}
 	})
 }
 
-// show takes in an answer. The selection stays on its session, unless the question is a new one.
-func (l *sessionList) show(answered listing, result core.SearchResult, err error, families []*core.Relative, matches map[*catalog.Session][]search.Match) {
+// showRows puts the answers together. The selection stays on its session, unless the question is a fresh one.
+func (m *model) showRows(fresh bool) {
+	l := &m.sessions
 	selected := l.selected()
-	if answered.question != l.shown.question {
+	if fresh {
 		l.scroller, selected = scroller{}, nil
 	}
-	l.shown, l.result, l.problem, l.families, l.matches = answered, result, err, families, matches
-	if selected == nil && len(result.Hits) > 0 && answered.text != "" {
-		selected = result.Hits[0].Session // the best match may be a fork, below its parent
+	l.result, l.matches = core.Interleave(l.local, m.hosts.answersTo(l.shown.question)...), map[*catalog.Session][]search.Match{}
+	sessions := make([]*catalog.Session, len(l.result.Hits))
+	for i, hit := range l.result.Hits {
+		if sessions[i] = hit.Session; len(hit.Matches) > 0 {
+			l.matches[hit.Session] = hit.Matches
+		}
 	}
+	if selected == nil && len(sessions) > 0 && l.shown.text != "" {
+		selected = sessions[0] // the best match may be a fork, below its parent
+	}
+	l.families = core.Forest(sessions)
 	l.arrange(selected)
 }
 
@@ -163,7 +166,9 @@ func (l *sessionList) arrange(selected *catalog.Session) {
 }
 
 func (l *sessionList) selectSession(s *catalog.Session) {
-	if at := slices.IndexFunc(l.rows, func(r row) bool { return r.Relative != nil && r.ID == s.ID && r.Harness == s.Harness }); at >= 0 {
+	if at := slices.IndexFunc(l.rows, func(r row) bool {
+		return r.Relative != nil && r.ID == s.ID && r.Harness == s.Harness && r.Host == s.Host
+	}); at >= 0 {
 		l.at = at
 	}
 }
