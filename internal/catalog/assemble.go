@@ -7,13 +7,19 @@ import (
 	"strings"
 	"time"
 
+	"skein/internal/prefault"
 	"skein/internal/session"
 )
 
 const minShortID = 8
 
 // ID is the id of the session, or of the subagent, that it records.
-func (t *Transcript) ID() string { return cmp.Or(t.Source.ID, t.Summary.ID) }
+func (t *Transcript) ID() string {
+	if t.Source != nil && t.Source.ID != "" {
+		return t.Source.ID
+	}
+	return t.Summary.ID
+}
 
 // latest returns the transcript's last activity or, until it is read, the latest that it could be.
 func (t *Transcript) latest() time.Time {
@@ -29,7 +35,7 @@ func (t *Transcript) latest() time.Time {
 
 // assemble turns transcripts into sessions.
 func (c *Catalog) assemble() {
-	sessions := make([]Session, 0, len(c.Transcripts))
+	sessions := prefault.Make[Session](len(c.Transcripts))[:0]
 	c.byID = make([]*Session, 0, len(c.Transcripts))
 	var helpers []*Transcript
 	for _, t := range c.Transcripts {

@@ -1,13 +1,14 @@
 package catalog
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -18,7 +19,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 1
+const format = 2
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -29,13 +30,18 @@ func Version(harnesses []harness.Harness) string {
 	return version
 }
 
-// cache is one flat file with a row for each transcript, and beside it a folder
-// of checkpoints for the long ones.
+// Nearly every command finds that a session or two have grown. Their rows go in
+// a small file, and the large one is written only when this many have gathered.
+const maxRecent = 128
+
+// cache is a flat file with a row for each transcript, a small one with the rows
+// that changed since, and a folder of checkpoints for the long transcripts.
+// A row is checked against its source, so any mix of old and new files is right.
 type cache struct {
 	dir, version string
 	load         func()
 	size         int
-	rows         []Transcript
+	rows         []*Transcript // as saved, in the order of their ids; then newer ones
 	byKey        map[uint64]*Transcript
 	dirty        atomic.Bool
 	shrunk       bool
@@ -54,22 +60,49 @@ type memo struct {
 func newCache(options Options) *cache {
 	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses)}
 	c.load = sync.OnceFunc(func() {
-		if c.dir != "" {
-			data := readRows(c.path(), options.Once)
-			c.size = len(data)
-			if wire.Open(data, c.version, func(w *wire.Codec) {
-				wire.Slice(w, &c.memos, (*memo).code)
-				wire.Slice(w, &c.rows, (*Transcript).code)
-			}) != nil {
-				c.rows, c.memos, c.shrunk = nil, nil, len(data) > 0
-			}
+		settled, recent := c.read(settledFile, options.Once), c.read(recentFile, false)
+		c.rows, c.byKey = make([]*Transcript, len(settled), len(settled)+maxRecent), make(map[uint64]*Transcript, len(settled))
+		for i := range settled {
+			c.rows[i], c.byKey[settled[i].key] = &settled[i], &settled[i]
 		}
-		c.byKey = make(map[uint64]*Transcript, len(c.rows))
-		for i := range c.rows {
-			c.byKey[c.rows[i].key] = &c.rows[i]
+		for _, t := range recent {
+			t.recent = true
+			*c.row(t.key) = t
 		}
 	})
 	return c
+}
+
+const (
+	settledFile = "catalog"
+	recentFile  = "recent"
+)
+
+func (c *cache) read(name string, once bool) (rows []Transcript) {
+	if c.dir == "" {
+		return nil
+	}
+	data := readRows(filepath.Join(c.dir, name), once)
+	c.size += len(data)
+	if wire.Open(data, c.version, func(w *wire.Codec) {
+		wire.Slice(w, &c.memos, (*memo).code)
+		wire.Slice(w, &rows, (*Transcript).code)
+	}) != nil {
+		c.memos, c.shrunk = nil, c.shrunk || len(data) > 0
+		return nil
+	}
+	return rows
+}
+
+func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
+	if name == recentFile && len(memos)+len(rows) == 0 {
+		return os.RemoveAll(filepath.Join(c.dir, name))
+	}
+	room := len(rows) * (100 + max(c.size/max(len(c.rows), 1), 400))
+	return safefile.Replace(filepath.Join(c.dir, name), wire.Seal(make([]byte, 0, room+64<<10), c.version, func(w *wire.Codec) {
+		wire.Slice(w, &memos, (*memo).code)
+		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w) })
+	}))
 }
 
 // readRows maps the file only for a process that ends soon. Sessions point into
@@ -88,13 +121,11 @@ func (m *memo) code(w *wire.Codec) {
 	w.Bytes(&m.data)
 }
 
-func (c *cache) path() string { return filepath.Join(c.dir, "catalog") }
-
 func (c *cache) row(key uint64) *Transcript {
 	t := c.byKey[key]
 	if t == nil {
 		t = &Transcript{key: key}
-		c.byKey[key] = t
+		c.byKey[key], c.rows = t, append(c.rows, t)
 	}
 	return t
 }
@@ -125,8 +156,7 @@ func (c *cache) forget(stores []*Store) bool {
 	for _, store := range stores {
 		elsewhere[store.Root] = false
 	}
-	for i := range c.rows {
-		t := &c.rows[i]
+	for _, t := range c.rows {
 		if t.Source != nil {
 			continue
 		}
@@ -150,11 +180,10 @@ func (c *cache) save() error {
 		return nil
 	}
 	memos := slices.DeleteFunc(slices.Clone(c.memos), func(m memo) bool { return !m.used })
-	rows := slices.AppendSeq(make([]*Transcript, 0, len(c.byKey)), maps.Values(c.byKey))
-	data := wire.Seal(make([]byte, 0, cmp.Or(c.size, 400*len(rows))+64<<10), c.version, func(w *wire.Codec) {
-		wire.Slice(w, &memos, (*memo).code)
-		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w) })
-	})
+	rows := slices.DeleteFunc(slices.Clone(c.rows), func(t *Transcript) bool { return !t.recent })
+	if !c.shrunk && len(rows) <= maxRecent && len(c.rows) > 2*maxRecent {
+		return c.write(recentFile, memos, rows)
+	}
 	if c.shrunk {
 		safefile.Sweep(c.dir, func(string) bool { return false })
 		safefile.Sweep(c.checkpointDir(), func(name string) bool {
@@ -162,5 +191,6 @@ func (c *cache) save() error {
 			return c.byKey[key] == nil
 		})
 	}
-	return safefile.Replace(c.path(), data)
+	rows = slices.SortedFunc(maps.Values(c.byKey), func(a, b *Transcript) int { return strings.Compare(a.ID(), b.ID()) })
+	return errors.Join(c.write(settledFile, nil, rows), c.write(recentFile, memos, nil))
 }

@@ -112,7 +112,6 @@ func (c *Catalog) storesOf(h harness.Harness, system *proc.Table) (stores []*Sto
 
 // match pairs each source with what the cache knows of it.
 func (c *Catalog) match() {
-	c.Transcripts = make([]*Transcript, 0, len(c.cache.rows))
 	for _, store := range c.Stores {
 		for _, batch := range store.Batches {
 			for i := range batch {
@@ -126,10 +125,11 @@ func (c *Catalog) match() {
 					*t = Transcript{key: source.Key, stamp: source.Stamp, root: source.Root}
 				}
 				t.Harness, t.Source = store.Harness, source
-				c.Transcripts = append(c.Transcripts, t)
 			}
 		}
 	}
+	// In the cache's order, they lie one after another in memory and need little sorting.
+	c.Transcripts = slices.DeleteFunc(slices.Clone(c.cache.rows), func(t *Transcript) bool { return t.Source == nil })
 	c.Shrunk = c.cache.forget(c.Stores)
 }
 

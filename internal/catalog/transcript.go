@@ -33,6 +33,7 @@ type Transcript struct {
 	key, stamp uint64
 	root       string
 	depth      depth
+	recent     bool // its row is not in the large file
 	detail     []byte
 }
 
@@ -165,6 +166,7 @@ func (c *Catalog) conclude(t *Transcript, p *checkpoint, progress harness.Progre
 		summary.FirstPrompt = "" // not needed before the rest, and it would double the cache
 	}
 	t.Summary, t.Skips, t.depth, t.detail = summary, p.skips, reached, wire.Append(nil, detail.Code)
+	t.recent = true
 	c.cache.dirty.Store(true)
 	c.stale.Store(true)
 }

@@ -52,6 +52,9 @@ func (t sessionTable) columns(width int) []term.Column {
 
 // print writes the table. Where the columns of --long cannot fit beside the rest, they get a line of their own.
 func (t sessionTable) print(streams *term.Streams, sessions []*catalog.Session) error {
+	if !streams.OutIsTerminal {
+		return term.Tabbed(streams, sessions, t.appendRow)
+	}
 	const wideEnough, indent = 140, "    "
 	columns, rows := t.columns(streams.Width), t.rows(sessions)
 	if !t.long || !t.human || streams.Width >= wideEnough {
@@ -78,12 +81,14 @@ func (t sessionTable) rows(sessions []*catalog.Session) [][]term.Cell {
 	return rows
 }
 
-func (t sessionTable) row(s *catalog.Session) []term.Cell {
+func (t sessionTable) row(s *catalog.Session) []term.Cell { return t.appendRow(nil, s) }
+
+func (t sessionTable) appendRow(row []term.Cell, s *catalog.Session) []term.Cell {
 	id, dir := s.ID, s.CWD
 	if t.human {
 		id, dir = s.ShortID, t.core.Env.Tilde(dir)
 	}
-	row := append(make([]term.Cell, 0, 7),
+	row = append(row,
 		term.Cell{Text: s.Harness.Info().Program, Colour: term.Magenta},
 		term.Cell{Text: safetext.Line(id), Colour: term.Yellow},
 		term.Cell{Text: t.known(dir), Colour: term.Blue},

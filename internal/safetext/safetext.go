@@ -2,8 +2,10 @@
 package safetext
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -23,7 +25,7 @@ func Block(text string) string {
 		text = strings.Join(lines, "\n")
 	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || reorders(r) {
+		if unsafeRune(r) {
 			return -1
 		}
 		return r
@@ -32,21 +34,38 @@ func Block(text string) string {
 
 // Line is Block on one line, with each run of white space as one space.
 func Line(text string) string {
-	text = Block(text)
-	if isPlain(text) && !strings.ContainsAny(text, "\n\t") && !strings.Contains(text, "  ") {
+	if printable(text) == len(text) && !strings.Contains(text, "  ") {
 		return strings.TrimSpace(text)
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return strings.Join(strings.Fields(Block(text)), " ")
 }
 
 func isPlain(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c-' ' >= 0x7f-' ' && c != '\n' && c != '\t' {
+	for text = text[printable(text):]; text != ""; text = text[printable(text):] {
+		r, size := utf8.DecodeRuneInString(text)
+		if unsafeRune(r) || r == utf8.RuneError {
 			return false
 		}
+		text = text[size:]
 	}
 	return true
 }
+
+// printable counts the leading bytes from space to tilde, eight at a time.
+func printable(text string) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(text); n += 8 {
+		if x := binary.LittleEndian.Uint64([]byte(text[n : n+8])); ((x-' '*ones)|(x+ones)|x)&highs != 0 {
+			break
+		}
+	}
+	for n < len(text) && text[n]-' ' < 0x7f-' ' {
+		n++
+	}
+	return n
+}
+
+func unsafeRune(r rune) bool { return r != '\n' && r != '\t' && unicode.IsControl(r) || reorders(r) }
 
 // reorders recognises the bidirectional overrides, which can make text read as other text.
 func reorders(r rune) bool { return r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 }

@@ -1,19 +1,28 @@
 package safetext
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
-func TestBlockAndLine(t *testing.T) {
-	for _, test := range []struct{ text, block, line string }{
-		{"plain", "plain", "plain"},
-		{" a\tb\r\nc\rd ", " a\tb\nc\nd ", "a b c d"},
-		{"\x1b[1;31mred\x1b[0m", "red", "red"},
-		{"\x1b]52;c;AAAA\aclip", "clip", "clip"},
-		{"a\x1b]never ends\nb", "a\nb", "a b"},
-		{"\x00\a\b\x7f\u009b\u202ex", "x", "x"},
-		{"日本\x1b[0m語 \xff", "日本語 \uFFFD", "日本語 \uFFFD"},
+func TestUnsafeTextIsRemovedWhereverItFalls(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x1b[2J": "", "\x1b]0;title\a": "", "\x00": "", "\x1f": "", "\x7f": "", "\u009b": "", "\u202e": "",
+		"\xff": "\uFFFD", "\r\n": "\n", "\t": "\t", "é字": "é字", " ~": " ~",
 	} {
-		if block, line := Block(test.text), Line(test.text); block != test.block || line != test.line {
-			t.Errorf("%q gives %q and %q, want %q and %q", test.text, block, line, test.block, test.line)
+		for offset := range 17 {
+			before, after := strings.Repeat("a", offset), "123456789"
+			if got := Block(before + text + after); got != before+want+after {
+				t.Errorf("Block(%q) = %q", before+text+after, got)
+			}
+		}
+	}
+}
+
+func TestLine(t *testing.T) {
+	for text, want := range map[string]string{" a b ": "a b", "a  b": "a b", "a\n\tb": "a b", "a \x00 é\u00a0b": "a é b"} {
+		if got := Line(text); got != want {
+			t.Errorf("Line(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

@@ -3,11 +3,8 @@ package term
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
-
-	"skein/internal/parallel"
 )
 
 // JSON prints one value, indented.
@@ -50,33 +47,24 @@ func (s *JSONStream) End() error {
 
 // AddJSON prints the next elements of an array.
 func AddJSON[T, J any](s *JSONStream, items []T, describe func(T) J) error {
-	s.EndProgress()
-	chunks := slices.Collect(slices.Chunk(items, 128))
-	encoded, failures := make([][]byte, len(chunks)), make([]error, len(chunks))
-	parallel.Each(chunks, func(i int, chunk []T) {
-		buf := bytes.NewBuffer(make([]byte, 0, 800*len(chunk)))
-		encoder := newEncoder(buf)
+	opens := !s.begun
+	s.begun = s.begun || len(items) > 0
+	return writeEach(s.Streams, items, func(out *bytes.Buffer, first bool, chunk []T) error {
+		encoder, described := newEncoder(out), new(J)
 		for _, item := range chunk {
-			buf.WriteString(",\n")
-			if failures[i] = encoder.Encode(describe(item)); failures[i] != nil {
-				return
+			out.WriteString(",\n")
+			*described = describe(item)
+			if err := encoder.Encode(described); err != nil {
+				return err
 			}
-			buf.Truncate(buf.Len() - 1)
+			out.Truncate(out.Len() - 1)
 		}
-		encoded[i] = escapeControls(buf.Bytes())
+		if first && opens {
+			out.Bytes()[0] = '['
+		}
+		*out = *bytes.NewBuffer(escapeControls(out.Bytes()))
+		return nil
 	})
-	if err := errors.Join(failures...); err != nil {
-		return err
-	}
-	if len(encoded) > 0 && !s.begun {
-		encoded[0][0], s.begun = '[', true
-	}
-	for _, data := range encoded {
-		if _, err := s.Out.Write(data); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func newEncoder(buf *bytes.Buffer) *json.Encoder {

@@ -1,7 +1,8 @@
 package term
 
 import (
-	"bufio"
+	"bytes"
+	"io"
 	"slices"
 	"strings"
 
@@ -30,24 +31,31 @@ type Cell struct {
 // Table prints rows: on a terminal under headers and fitted to its width, and
 // in a pipe whole and separated by tabs.
 func (s *Streams) Table(columns []Column, rows [][]Cell) error {
+	if !s.OutIsTerminal {
+		return Tabbed(s, rows, func(_, row []Cell) []Cell { return row })
+	}
 	s.EndProgress()
-	out := bufio.NewWriterSize(s.Out, 64<<10)
-	if s.OutIsTerminal {
-		for _, line := range Layout(columns, rows, s.Width, s.Style) {
-			_, _ = out.WriteString(line + "\n") // Flush reports the first error
-		}
-		return out.Flush()
-	}
-	for _, row := range rows {
-		for i, cell := range row {
-			if i > 0 {
-				_ = out.WriteByte('\t')
+	_, err := io.WriteString(s.Out, strings.Join(Layout(columns, rows, s.Width, s.Style), "\n")+"\n")
+	return err
+}
+
+// Tabbed prints a row for each item, as Table does in a pipe. row appends to the cells
+// that it is given, and may be called concurrently.
+func Tabbed[T any](s *Streams, items []T, row func([]Cell, T) []Cell) error {
+	return writeEach(s, items, func(out *bytes.Buffer, _ bool, chunk []T) error {
+		var cells []Cell
+		for _, item := range chunk {
+			cells = row(cells[:0], item)
+			for i, cell := range cells {
+				if i > 0 {
+					out.WriteByte('\t')
+				}
+				out.WriteString(s.Style.Paint(cell.Colour, cell.Text))
 			}
-			_, _ = out.WriteString(s.Style.Paint(cell.Colour, cell.Text))
+			out.WriteByte('\n')
 		}
-		_ = out.WriteByte('\n')
-	}
-	return out.Flush()
+		return nil
+	})
 }
 
 // Layout returns the header line and a line for each row, none wider than width.

@@ -10,6 +10,8 @@ import (
 	"math"
 	"time"
 	"unsafe"
+
+	"skein/internal/prefault"
 )
 
 // ErrDamaged reports input that is cut short, altered or of another version.
@@ -159,7 +161,7 @@ func Slice[T any](c *Codec, v *[]T, layout func(*T, *Codec)) {
 			return
 		}
 		if *v = nil; n > 0 {
-			*v = make([]T, n)
+			*v = prefault.Make[T](int(n))
 		}
 	}
 	for i := range *v {

@@ -62,7 +62,7 @@ func TestAnAppendIsReadFromTheCheckpoint(t *testing.T) {
 
 func TestDeletedTranscripts(t *testing.T) {
 	h := newHome(t)
-	path := h.Write(file, user(0, "a private word", in(h.Dir))+reply(1, strings.Repeat("x", 3<<20)))
+	path := h.Write(file, user(0, "a private word", in(h.Dir))+reply(1, strings.Repeat("x", 5<<20)))
 	s := h.only()
 	h.Write(other, user(0, "deleted during the scan"))
 	scanning := h.open()
@@ -123,7 +123,7 @@ func TestFirstListingEqualsTheFullOne(t *testing.T) {
 
 func TestDamagedCache(t *testing.T) {
 	h := newHome(t)
-	h.Write(file, user(0, "intact")+reply(1, strings.Repeat("x", 3<<20)))
+	h.Write(file, user(0, "intact")+reply(1, strings.Repeat("x", 5<<20)))
 	for minute, damage := range []func(string) string{
 		func(string) string { return "" },
 		func(data string) string { return data[:len(data)/2] },
@@ -139,5 +139,25 @@ func TestDamagedCache(t *testing.T) {
 		}
 		h.wantTitles("intact")
 		h.Append(file, reply(2+minute, "more"))
+	}
+}
+
+func TestAFewChangesLeaveTheLargeCatalogueAlone(t *testing.T) {
+	h := newHome(t)
+	for i := range 300 {
+		h.Write(fmt.Sprintf(".claude/projects/-app/%08d-0000-4000-8000-000000000000.jsonl", i), user(0, "old"))
+	}
+	h.list(core.Filter{})
+	before := h.Snapshot(".cache/skein/catalog")
+	h.Write(file, user(5, "quokka"))
+	h.equal("sessions", len(h.list(core.Filter{})), 301)
+	h.equal("the large file", h.Snapshot(".cache/skein/catalog"), before)
+	for _, transcript := range h.open().Catalog.Transcripts {
+		h.equal("known without reading", transcript.IsRead(), true)
+	}
+	h.Check(os.Remove(h.Path(file)))
+	h.equal("sessions", len(h.list(core.Filter{})), 300)
+	for name, data := range h.Snapshot(".cache") {
+		h.equal("the deleted session in "+name, strings.Contains(data, "quokka"), false)
 	}
 }

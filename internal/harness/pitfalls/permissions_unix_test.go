@@ -76,7 +76,7 @@ func TestReadOnlyCache(t *testing.T) {
 
 func TestCacheIsOwnerOnly(t *testing.T) {
 	h := newHome(t)
-	h.Write(file, user(0, "one")+reply(1, strings.Repeat("x", 3<<20)))
+	h.Write(file, user(0, "one")+reply(1, strings.Repeat("x", 5<<20)))
 	h.wantTitles("one")
 	h.Check(filepath.Walk(h.Path(".cache/skein"), func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {

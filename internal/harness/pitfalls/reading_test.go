@@ -40,7 +40,7 @@ func TestHeadAndTailWindows(t *testing.T) {
 func TestUnfinishedLastLine(t *testing.T) {
 	h := newHome(t)
 	// The transcript is long enough to be read on from a checkpoint.
-	h.Write(file, user(0, "one")+reply(1, strings.Repeat("x", 3<<20)))
+	h.Write(file, user(0, "one")+reply(1, strings.Repeat("x", 5<<20)))
 	line := user(2, "two")
 	for _, step := range []struct {
 		text    string

@@ -1,0 +1,6 @@
+package prefault
+
+import "golang.org/x/sys/unix"
+
+// A kernel that refuses the advice faults the pages in later.
+func populate(memory []byte) { _ = unix.Madvise(memory, unix.MADV_POPULATE_WRITE) }
