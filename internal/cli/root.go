@@ -68,6 +68,7 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "care", "Look after:",
 		a.keepCommand(),
 		a.exportCommand(),
+		a.statsCommand(),
 		a.nameCommand(),
 		a.noteCommand(),
 		a.mcpCommand(),

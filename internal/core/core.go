@@ -99,6 +99,7 @@ func (c *Core) Close() {
 	c.KeepProblem = c.tendKept()
 	if c.Catalog.Shrunk && !c.NoCache { // a deleted session's words must not wait for the next search to leave
 		c.openIndex().Prune(context.Background(), c.Catalog)
+		c.pruneUsage()
 	}
 	_ = c.Catalog.Save() // a cache that cannot be written costs only speed, and doctor reports it
 }

@@ -34,7 +34,7 @@ type Fold struct {
 	first    Cursor
 	window   int64
 	total    Tokens
-	requests requests
+	spent    spending
 	edits    []edit
 }
 
@@ -54,13 +54,14 @@ func (f *Fold) Spoken() bool { return f.sum.Spoken }
 func (f *Fold) Add(r *Record) {
 	added := f.Tree.Apply(r)
 	if r.Facts != (Facts{}) {
+		f.noteTotals(r)
 		f.learn(&r.Facts, r.Time)
 	}
 	if !r.Op.AddsEntry() || r.Op == Restate && !added {
 		return
 	}
 	if r.Usage != (Usage{}) {
-		f.requests.note(&r.Entry, cmp.Or(r.Model, f.sum.Model))
+		f.spent.note(Requested, &r.Entry, cmp.Or(r.Model, f.sum.Model))
 	}
 	active := false
 	for i := range r.Blocks {
@@ -72,6 +73,7 @@ func (f *Fold) Add(r *Record) {
 		}
 	}
 	if active && !r.Time.IsZero() {
+		f.spent.work(&r.Entry)
 		f.sum.LastActive = Later(f.sum.LastActive, Later(r.Time, r.End))
 		f.earliest = earlier(f.earliest, r.Time)
 		if f.firstOwn.IsZero() && !r.Facts.Inherited {
@@ -84,6 +86,7 @@ func (f *Fold) noteSpeech(r *Record, b *Block) {
 	switch {
 	case b.Kind == Prompt && !b.Echo:
 		f.sum.LastHuman = Later(f.sum.LastHuman, r.Time)
+		f.spent.note(Asked, &r.Entry, f.sum.Model)
 		if !f.prompted || f.sum.FirstPrompt == "" {
 			f.sum.FirstPrompt, f.sum.PromptCut = f.keep(r.Text(Prompt))
 			f.first = r.Cursor
@@ -187,7 +190,7 @@ func (f *Fold) Result() (Summary, Detail) {
 	if s.LastActive.IsZero() {
 		s.LastActive = s.Started
 	}
-	if s.Tokens = f.requests.sum(); f.total.Total() > s.Tokens.Total() {
+	if s.Tokens = f.spent.sum(Requested); f.total.Total() > s.Tokens.Total() {
 		s.Tokens = f.total
 	}
 	d := Detail{First: f.first, Window: f.window}
@@ -247,7 +250,7 @@ func (f *Fold) Code(c *wire.Codec) {
 	f.first.Code(c)
 	wire.Int(c, &f.window)
 	f.total.Code(c)
-	f.requests.code(c)
+	f.spent.code(c)
 	wire.Slice(c, &f.edits, func(e *edit, c *wire.Codec) { c.Hash(&e.call); c.String(&e.path) })
 }
 

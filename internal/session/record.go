@@ -77,6 +77,7 @@ type Facts struct {
 	Window     int64  // the model's context window, in tokens
 	Started    time.Time
 	Total      Tokens // a running total
+	Bill       Bill
 	Parent     string // the session that this is a fork of; a prefix where the store has no more
 	Inherited  bool   // the record's entry was copied from Parent
 	Copyable   bool   // forks keep these entry ids and may name no parent

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"strconv"
 
 	"skein/internal/harness/decode"
 	"skein/internal/session"
@@ -26,6 +27,9 @@ func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
 		d.Facts.Title, d.Facts.TitleEntry = d.Text(v, "summary"), cmp.Or(decode.Str(v, "leafUuid"), "?")
 	case "permission-mode":
 		d.Facts.Mode = decode.Str(v, "permissionMode")
+	case "cost-state":
+		bill(d, v)
+		return true
 	case "relocated":
 		d.Facts.CWD = d.Text(v, "relocatedCwd")
 	case "last-prompt":
@@ -159,4 +163,18 @@ func system(d *decode.Decoder, v *decode.Value) {
 	case "api_error":
 		d.AddValues(session.Failure, cmp.Or(v.Get("error", "message"), v.Get("error", "error"), v.Get("error")))
 	}
+}
+
+// bill decodes the running cost that is written at each exit. A resume or a fork goes on from it.
+func bill(d *decode.Decoder, v *decode.Value) {
+	run, models := strconv.FormatInt(v.GetInt64("startTime"), 10), v.GetObject("modelUsage")
+	emit := func(model string, dollars float64) {
+		d.Facts.Bill = session.Bill{Run: run, Model: model, Dollars: dollars}
+		d.Emit()
+	}
+	if models == nil || models.Len() == 0 {
+		emit("", v.GetFloat64("totalCostUSD"))
+		return
+	}
+	models.Visit(func(model []byte, usage *decode.Value) { emit(string(model), usage.GetFloat64("costUSD")) })
 }
