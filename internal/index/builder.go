@@ -2,10 +2,8 @@ package index
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
-
-	"github.com/cespare/xxhash/v2"
+	"slices"
 
 	"skein/internal/words"
 )
@@ -20,17 +18,15 @@ type builder struct {
 	docEnds    []int    // in postings
 	docs       []Doc
 	spans      []words.Span
+	repeats    repeats
+	touched    uint64 // only keeps the compiler from dropping those loads
 }
 
-// slot holds a word of up to 8 bytes as itself, and a longer one as its hash.
 type slot struct {
 	key     uint64
 	word    uint32
 	lastDoc uint32 // counted from one
 }
-
-// longWord marks a hashed key. A short word's last byte is never 0xff, which UTF-8 does not use.
-const longWord = 0xff << 56
 
 func newBuilder() *builder { return &builder{slots: make([]slot, 1<<12), starts: []uint32{0}} }
 
@@ -46,50 +42,49 @@ func (b *builder) full() bool {
 
 // add indexes folded text as one document.
 func (b *builder) add(doc Doc, folded []byte) {
-	number, previous := uint32(len(b.docs)+1), uint32(0)
 	doc.pairs = newPairFilter(doc.Class, len(folded))
-	for len(folded) > 0 {
+	b.repeats.reset()
+	folded = slices.Grow(folded, 8) // so that any word can be loaded as eight bytes
+	for previous := uint32(0); len(folded) > 0; {
 		// A piece at a time keeps the spans in the processor's cache.
-		cut := min(len(folded), 32<<10)
+		cut := min(len(folded), 16<<10)
 		if gap := bytes.IndexAny(folded[cut:], " \n"); gap >= 0 {
 			cut += gap
 		} else {
 			cut = len(folded)
 		}
 		b.spans = words.Split(b.spans[:0], folded[:cut])
-		for _, span := range b.spans {
-			word := folded[span.Start:span.End]
-			head, tail := edges(word)
-			doc.pairs.add(pairOf(previous, head))
-			previous = tail
-			if s := b.intern(word); s.lastDoc != number {
-				s.lastDoc, b.postings = number, append(b.postings, s.word)
-			}
-		}
+		previous = doc.pairs.addAll(previous, folded, b.spans)
+		b.post(folded, b.repeats.drop(folded, b.spans))
 		folded = folded[cut:]
 	}
 	b.endDoc(doc)
+}
+
+// post adds words to the open document.
+func (b *builder) post(folded []byte, found []keyed) {
+	// Loads that nothing waits for overlap, so the table's cache misses are taken together.
+	var touched uint64
+	for _, word := range found {
+		touched += b.slots[b.home(word.key)].key
+	}
+	b.touched = touched
+	number := uint32(len(b.docs) + 1)
+	for _, word := range found {
+		if s := b.intern(word.key, folded[word.Start:word.End]); s.lastDoc != number {
+			s.lastDoc, b.postings = number, append(b.postings, s.word)
+		}
+	}
 }
 
 func (b *builder) endDoc(doc Doc) {
 	b.docs, b.docEnds = append(b.docs, doc), append(b.docEnds, len(b.postings))
 }
 
-func (b *builder) intern(word []byte) *slot {
-	var key uint64
-	switch {
-	case len(word) > 8:
-		key = xxhash.Sum64(word) | longWord
-	case cap(word) >= 8:
-		key = binary.LittleEndian.Uint64(word[:8]) & (^uint64(0) >> ((64 - 8*uint(len(word))) & 63))
-	default:
-		var padded [8]byte
-		copy(padded[:], word)
-		key = binary.LittleEndian.Uint64(padded[:])
-	}
+func (b *builder) intern(key uint64, word []byte) *slot {
 	for i := b.home(key); ; i = (i + 1) & (len(b.slots) - 1) {
 		s := &b.slots[i]
-		if s.key == key && (key < longWord || bytes.Equal(b.word(s.word), word)) {
+		if s.key == key {
 			return s
 		}
 		if s.key == 0 {
@@ -99,7 +94,7 @@ func (b *builder) intern(word []byte) *slot {
 }
 
 func (b *builder) home(key uint64) int {
-	return int(key * 0x9e3779b97f4a7c15 >> (bits.LeadingZeros64(uint64(len(b.slots)-1)) & 63))
+	return int(key * scatter >> (bits.LeadingZeros64(uint64(len(b.slots)-1)) & 63))
 }
 
 func (b *builder) word(number uint32) []byte {
@@ -109,7 +104,7 @@ func (b *builder) word(number uint32) []byte {
 func (b *builder) insert(s *slot, key uint64, word []byte) *slot {
 	if 3*len(b.starts) > 2*len(b.slots) {
 		b.grow()
-		return b.intern(word)
+		return b.intern(key, word)
 	}
 	*s = slot{key: key, word: uint32(len(b.starts) - 1)}
 	b.vocabulary = append(append(b.vocabulary, word...), '\n')

@@ -98,7 +98,7 @@ func (s *segment) transpose(b *builder, live []run) [][]uint32 {
 				return
 			}
 			if known == nil {
-				known = b.intern(word)
+				known = b.intern(keyOf(word), word)
 			}
 			wordsOf[doc] = append(wordsOf[doc], known.word)
 		})

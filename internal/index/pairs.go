@@ -10,7 +10,7 @@ import "skein/internal/words"
 // Pair stands for two words in a row.
 type Pair uint32
 
-func pairOf(tail, head uint32) Pair { return Pair((uint64(tail<<16|head) * 0x9e3779b97f4a7c15) >> 32) }
+func pairOf(tail, head uint32) Pair { return Pair((uint64(tail<<16|head) * scatter) >> 32) }
 
 // edges returns a word's first and last two bytes.
 func edges(word []byte) (head, tail uint32) {
@@ -49,9 +49,15 @@ func (f pairFilter) bit(p Pair) (index uint64, mask byte) {
 	return uint64(p) * uint64(len(f)) >> 32, 1 << (p & 7)
 }
 
-func (f pairFilter) add(p Pair) {
-	index, mask := f.bit(p)
-	f[index] |= mask
+// addAll adds the pairs of some words, given the tail of the word before them, and returns the last one's.
+func (f pairFilter) addAll(previous uint32, folded []byte, spans []words.Span) uint32 {
+	for _, span := range spans {
+		head, tail := edges(folded[span.Start:span.End])
+		index, mask := f.bit(pairOf(previous, head))
+		f[index] |= mask
+		previous = tail
+	}
+	return previous
 }
 
 func (f pairFilter) mayHold(pairs []Pair) bool {
