@@ -106,7 +106,11 @@ func TestAPaneFromStartToRestore(t *testing.T) {
 			t.Errorf("the border says %q", text)
 		}
 
-		killServer(l)
+		if old := l.Skein("resume", first.SessionID, "--print"); (old.Status == 0) == locksAll(cli) {
+			t.Errorf("resuming the session that it has left: %v", old)
+		}
+
+		l.Tmux("kill-server") // restore must not need its panes to have ended yet
 		requests := len(l.Model.Requests(mockmodel.Prompted("walrus")))
 		var restored []paneAgent
 		if l.SkeinJSON(&restored, "restore", "--yes"); len(restored) != 1 || restored[0].SessionID != second.SessionID {
@@ -131,6 +135,9 @@ func TestAPaneFromStartToRestore(t *testing.T) {
 		}
 	})
 }
+
+// locksAll reports whether a CLI keeps every session that it has had open until it exits.
+func locksAll(cli lab.CLI) bool { return cli.Name == lab.Codex.Name || cli.Name == lab.Copilot.Name }
 
 // clearSession has a CLI leave its session, and waits until skein has seen that.
 func clearSession(t *testing.T, l *lab.Lab, agent *lab.Agent, old string) {

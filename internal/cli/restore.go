@@ -37,6 +37,7 @@ out. It shows what it will open and asks first. No prompt is sent.`,
 }
 
 func (a *app) runRestore(ctx context.Context, options restoreOptions) error {
+	core.AwaitLost(ctx, a.options.Env)
 	c, err := a.open()
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"skein/internal/safetext"
 	"skein/internal/session"
 	"skein/internal/term"
+	"skein/internal/tmux"
 )
 
 // passesArgs marks a command whose arguments after "--" go to the harness.
@@ -117,6 +118,9 @@ func (a *app) announce(opened core.Opened) {
 	}
 	a.sayOpened(opened)
 	a.hintAttach(opened.Pane.ID)
+	if opened.Pane.Borderless && !opened.Pane.OwnsBorders {
+		a.Hint("To see names on the borders of your own windows: tmux set -g %s on", tmux.BordersOption)
+	}
 }
 
 func (a *app) sayOpened(opened core.Opened) {

@@ -5,6 +5,7 @@ import (
 
 	"skein/internal/core"
 	"skein/internal/harness/all"
+	"skein/internal/worktree"
 )
 
 func (a *app) startCommand() *cobra.Command {
@@ -50,6 +51,9 @@ func (a *app) runStart(cmd *cobra.Command, name string, options core.StartOption
 		return err
 	}
 	a.warnAll(plan.Warnings)
+	if options.Worktree {
+		a.Hint("It works in %s, on the branch %s.", a.path(plan.Command.Dir), worktree.BranchAt(plan.Command.Dir))
+	}
 	stays := launching.detach || launching.json || !c.Tmux().Inside() && !a.onTerminal()
 	placement := core.Beside
 	if stays || !c.Tmux().Inside() {

@@ -62,8 +62,8 @@ func (c *Core) KillAgent(ctx context.Context, chosen Agent) error {
 	if err := c.Tmux().Kill(ctx, agent.Pane.ID); err != nil {
 		return err
 	}
-	endLaunch(c.Store, agent.Launch) // the pane cannot tell this from a killed server if it was the last
-	return nil
+	// If it was the last pane, nothing else can tell this from a killed server.
+	return c.Forget(Lost{Launch: agent.launch, sighting: store.Sighting{Session: agent.Session, PID: agent.PID}})
 }
 
 // RenameAgent names an agent's session, or its launch until the CLI has minted an id.

@@ -55,6 +55,11 @@ func (c *Core) describeAgent(ctx context.Context, a *Agent) {
 	if s := c.Find(a.Session); s != nil {
 		last = c.lastTurn(ctx, s)
 		a.Since = session.Later(a.Since, s.LastActive)
+		if _, reads := a.Harness.(harness.ScreenReader); !reads && a.PID != 0 && s.LastActive.After(a.began) {
+			if a.State = harness.Working; last.over {
+				a.State = harness.Idle
+			}
+		}
 		if a.State == harness.Idle && last.over && s.LastActive.After(a.began) && s.LastActive.After(c.sightingOf(*a).Looked) {
 			a.State = harness.Finished
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"skein/internal/catalog"
 	"skein/internal/harness"
@@ -44,8 +45,12 @@ func (c *Core) SessionHere(ctx context.Context) (store.Key, error) {
 // here resolves ".": the session in this pane, else the latest in this folder.
 func (c *Core) here(ctx context.Context, h harness.Harness, entry string) (Ref, error) {
 	agent, found, err := c.AgentHere(ctx)
-	if err != nil {
-		return Ref{}, err
+	if err != nil { // an agent's sandbox may keep it from tmux
+		i := slices.IndexFunc(c.Stored().Launches, func(l store.Launch) bool { return strconv.FormatInt(l.ID, 10) == c.Env.Get(launchVariable) })
+		if i < 0 || c.Find(c.Stored().Launches[i].Session) == nil {
+			return Ref{}, fmt.Errorf(`cannot tell which session "." is: %w`, err)
+		}
+		return Ref{c.Find(c.Stored().Launches[i].Session), entry}, nil
 	}
 	if found && (h == nil || agent.Harness == h) {
 		if s := c.Find(agent.Session); s != nil {

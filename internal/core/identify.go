@@ -41,7 +41,8 @@ func (c *Core) identifyAgents(ctx context.Context, agents []Agent) error {
 		}
 		var reported bool
 		claims[i], reported = c.bestClaim(*a)
-		if a.Session.ID = claims[i].id; a.sessionless {
+		a.Session.ID = claims[i].id
+		if s := c.Find(a.Session); a.sessionless && s != nil && c.signsOf(ctx, s, a.screen) == 0 {
 			a.Session.ID = ""
 		} else if !reported && a.PID != 0 {
 			unsure = append(unsure, i)

@@ -160,12 +160,8 @@ func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) 
 		Member: plan.Member,
 	}
 	err := c.Store.Update(func(tx *store.Tx) error {
-		for _, lost := range c.Stored().Launches { // this one takes their place, and restore is not to offer them
-			if plan.ID != "" && lost.Session == l.Session && lost.Member == 0 && !isAlive(lost) {
-				if err := tx.EndLaunch(lost.ID, l.Started); err != nil {
-					return err
-				}
-			}
+		if err := c.endSuperseded(l.Session, "").apply(tx); err != nil {
+			return err
 		}
 		if err := tx.AddLaunch(&l); err != nil || !plan.Unwritten || plan.ID == "" {
 			return err

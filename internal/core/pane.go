@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -23,6 +24,7 @@ type PaneEnd struct {
 // RunPane runs the agent of a pane that skein opened. It records an agent that was quit, or
 // closed while its server lived on, so that only those lost with their server are restored.
 func RunPane(own osenv.Env, pipe string) (PaneEnd, error) {
+	server := os.Getppid()
 	order, err := launch.Receive(pipe, own)
 	if err != nil {
 		return PaneEnd{}, err
@@ -34,7 +36,7 @@ func RunPane(own osenv.Env, pipe string) (PaneEnd, error) {
 	typed := make(chan error, 1)
 	go func() { typed <- typePrompt(running, order) }()
 	exit, err := launch.Supervise(order, func() {
-		if panes, _ := (tmux.Server{Env: own}).Panes(context.Background()); len(panes) > 0 {
+		if panes, _ := (tmux.Server{Env: own}).Panes(context.Background()); len(panes) > 0 && panes[0].ServerPID() == server { // and not its successor
 			endLaunch(database, order.Launch)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/harness"
 	"skein/internal/harness/all"
+	"skein/internal/osenv"
 	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/tmux"
@@ -72,13 +73,32 @@ func (c *Core) Lost(ctx context.Context) (lost []Lost, err error) {
 
 // launchesLost returns the launches whose panes went with their server.
 func (c *Core) launchesLost(ctx context.Context) []store.Launch {
+	return slices.DeleteFunc(serverless(ctx, c.Env, c.Stored().Launches), isAlive)
+}
+
+// AwaitLost waits while agents whose tmux server has just gone are still ending. Call it before opening the Core that is to list them.
+func AwaitLost(ctx context.Context, env osenv.Env) {
+	const patience = 15 * time.Second           // a pane kills its agent after ten
+	stored, _ := store.In(env.DataDir()).Read() // Lost reports a failure
+	launches := serverless(ctx, env, stored.Launches)
+	ending := func(s store.Sighting) bool {
+		return lives(s.PID, s.PIDStarted) && s.Place.Pane != "" && !lives(s.Host, s.HostStarted)
+	}
+	for began := time.Now(); time.Since(began) < patience && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		if !slices.ContainsFunc(launches, isAlive) && !slices.ContainsFunc(stored.Sightings, ending) {
+			return
+		}
+	}
+}
+
+func serverless(ctx context.Context, env osenv.Env, launches []store.Launch) []store.Launch {
 	servers := map[string]string{} // the one that each socket has now
-	return slices.DeleteFunc(slices.Clone(c.Stored().Launches), func(l store.Launch) bool {
-		if l.Place.Pane == "" || isAlive(l) {
+	return slices.DeleteFunc(slices.Clone(launches), func(l store.Launch) bool {
+		if l.Place.Pane == "" {
 			return true
 		}
 		if _, asked := servers[l.Place.Socket]; !asked {
-			panes, _ := tmux.Server{Env: c.Env, Socket: l.Place.Socket}.Panes(ctx) // one that does not answer is gone
+			panes, _ := tmux.Server{Env: env, Socket: l.Place.Socket}.Panes(ctx) // one that does not answer is gone
 			servers[l.Place.Socket] = append(panes, tmux.Pane{})[0].Server
 		}
 		return servers[l.Place.Socket] == l.Place.Server

@@ -51,6 +51,11 @@ func (c *Core) checkResume(s *catalog.Session, options LaunchOptions) (plan Plan
 		if s.PID != 0 {
 			where = fmt.Sprintf(" in process %d", s.PID)
 		}
+		for _, l := range c.Stored().Launches {
+			if l.Session == KeyOf(s) && l.Place.Pane != "" && isAlive(l) {
+				where = " in tmux pane " + l.Place.Pane
+			}
+		}
 		return plan, fmt.Errorf("%s is running%s, and a second %s would split the conversation; fork it, or resume it anyway with --force", s.ShortID, where, title)
 	case s.State == catalog.Unknown:
 		plan.Warnings = append(plan.Warnings, fmt.Sprintf("the state of %s is unknown: a running %s may have it open", s.ShortID, title))

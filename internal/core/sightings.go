@@ -2,15 +2,8 @@ package core
 
 import (
 	"cmp"
-	"context"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"skein/internal/harness"
-	"skein/internal/harness/all"
 	"skein/internal/proc"
 	"skein/internal/store"
 	"skein/internal/tmux"
@@ -54,6 +47,7 @@ func (c *Core) sightingOf(a Agent) store.Sighting {
 func (c *Core) remember(agents []Agent) {
 	var writes changes
 	for _, a := range agents {
+		writes = append(writes, c.endSuperseded(a.holding(), a.Pane.Server)...)
 		if a.Launch != 0 && a.launch.Ended.IsZero() && a.launch.Place != placeOf(a.Pane) {
 			writes.add(func(tx *store.Tx) error { return tx.MoveLaunch(a.Launch, placeOf(a.Pane)) })
 		}
@@ -79,6 +73,26 @@ func (c *Core) remember(agents []Agent) {
 	}
 }
 
+// holding returns the session that the agent has open, and zero once it has exited.
+func (a Agent) holding() store.Key {
+	if a.PID == 0 {
+		return store.Key{}
+	}
+	return a.Session
+}
+
+// endSuperseded ends the dead launches that restore is never to offer: those of a session that is
+// open again, those that a live server has outlived, and those that had no pane. A group ends its own.
+func (c *Core) endSuperseded(open store.Key, server string) (writes changes) {
+	for _, l := range c.Stored().Launches {
+		paneless := l.Place.Pane == "" && (l.Session.ID != "" || l.Origin.Kind == "")
+		if l.Member == 0 && (open.ID != "" && l.Session == open || server != "" && l.Place.Server == server || paneless) && !isAlive(l) {
+			writes.add(func(tx *store.Tx) error { return tx.EndLaunch(l.ID, time.Now()) })
+		}
+	}
+	return writes
+}
+
 // follow binds a launch to the session that it holds now.
 func follow(tx *store.Tx, launch int64, key store.Key, written bool) error {
 	return cmp.Or(tx.Bind(launch, key.ID), tx.SetUnwritten(key, !written))
@@ -89,70 +103,5 @@ func (c *Core) markLooked(a Agent) {
 	if s := c.sightingOf(a); s.Session == a.Session && a.Session.ID != "" {
 		s.Looked = time.Now()
 		_ = c.update(func(tx *store.Tx) error { return tx.Sight(s) }) // at worst it stays listed as finished
-	}
-}
-
-// noteRunning records, for restore, the sessions that terminals have open, and forgets those that were
-// quit. It uses only what the walk has found, and writes only when one has come or gone.
-func (c *Core) noteRunning() {
-	var writes changes
-	var alive []store.Sighting
-	for _, s := range c.Stored().Sightings {
-		if lives(s.PID, s.PIDStarted) {
-			alive = append(alive, s)
-		} else if s.Launch != 0 || s.HostStarted == "" || lives(s.Host, s.HostStarted) {
-			writes.add(func(tx *store.Tx) error { return tx.Unsight(s) })
-		}
-	}
-	for _, h := range all.Harnesses() {
-		for _, holder := range c.Catalog.Holders(h) {
-			key := store.Key{Harness: h.Info().Name, ID: holder.ID}
-			if sighting, ok := c.newlySeen(h, holder, key, alive); ok {
-				alive = append(alive, sighting)
-				writes.add(func(tx *store.Tx) error { return tx.Sight(sighting) })
-			}
-		}
-	}
-	if len(writes) > 0 {
-		_ = c.Store.Update(writes.apply) // the next command tries again
-	}
-}
-
-func (c *Core) newlySeen(h harness.Harness, holder harness.Holder, key store.Key, known []store.Sighting) (store.Sighting, bool) {
-	process := proc.Process{PID: holder.PID}
-	_, current := h.(harness.StatusKeeper) // other evidence outlasts /clear
-	if holder.Unsure || holder.ID == "" || holder.PID == 0 ||
-		slices.ContainsFunc(known, func(s store.Sighting) bool { return s.Session == key }) ||
-		slices.ContainsFunc(c.Stored().Launches, func(l store.Launch) bool { return l.Session == key && l.Place.Pane != "" && isAlive(l) }) ||
-		!process.Foreground(holder.PID) || // an editor's or a daemon's, which no pane would bring back
-		!current && slices.ContainsFunc(known, func(s store.Sighting) bool { return process.Below(s.PID) }) {
-		return store.Sighting{}, false
-	}
-	env := process.Env()
-	pane := c.paneOf(env.Get("TMUX"), env.Get("TMUX_PANE"))
-	sighting := newSighting(key, holder.PID, env.Dir, pane)
-	sighting.Launch = int64(pane.Launch)
-	return sighting, true
-}
-
-// paneOf returns the pane that a process's TMUX and TMUX_PANE name, or zero.
-func (c *Core) paneOf(server, id string) tmux.Pane {
-	socket, rest, _ := strings.Cut(server, ",")
-	if socket == "" || id == "" {
-		return tmux.Pane{}
-	}
-	pane, err := tmux.Server{Env: c.Env, Socket: socket}.Pane(context.Background(), id)
-	if err != nil || !strings.HasPrefix(rest, strconv.Itoa(pane.ServerPID())+",") {
-		return tmux.Pane{}
-	}
-	return pane
-}
-
-// sightSelf records the agent that is about to replace this process.
-func (c *Core) sightSelf(plan Plan) {
-	if self := os.Getpid(); plan.ID != "" && (proc.Process{PID: self}).Foreground(self) {
-		key := store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}
-		sighting := newSighting(key, self, plan.Command.Dir, c.paneOf(c.Env.Get("TMUX"), c.Env.Get("TMUX_PANE")))
-		_ = c.Store.Update(func(tx *store.Tx) error { return tx.Sight(sighting) }) // record has warned of a database that fails
 	}
 }

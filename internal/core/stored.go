@@ -78,6 +78,7 @@ func (c *Core) amend(sessions *catalog.Catalog) {
 			s.ParentID, s.Parent = s.Origin.Parent.ID, c.Find(s.Origin.Parent)
 		}
 	}
+	c.releaseLeft(sessions)
 	for _, l := range c.Stored().Launches {
 		if s := c.Find(l.Session); s != nil && s.State != catalog.Running && isAlive(l) {
 			s.State, s.PID = catalog.Running, l.PID

@@ -37,7 +37,7 @@ type Sight struct {
 	Detail string // a dialog's question
 	// InputEmpty says that the input box has the keys and provably holds no draft.
 	InputEmpty bool
-	// Sessionless says that the CLI shows its home screen, whatever session it had before.
+	// Sessionless says that the CLI looks as it does before a first prompt, whatever session it had before.
 	Sessionless bool
 	// Early says that the CLI also looks like this before it has loaded its session.
 	Early bool

@@ -49,6 +49,9 @@ func Supervise(order Order, hungUp func()) (Exit, error) {
 				exit.note(caught, hungUp)
 			case <-time.After(50 * time.Millisecond):
 			}
+			if exit.HungUp {
+				awaitGroup(pid)
+			}
 			return exit, nil
 		case caught := <-signals:
 			_ = syscall.Kill(-pid, caught.(syscall.Signal)) // it may have ended
@@ -85,5 +88,12 @@ func wait(pid int) int {
 		default:
 			return status.ExitStatus()
 		}
+	}
+}
+
+// awaitGroup gives the children of a launcher a moment to end too. While this process lives, the session counts as held.
+func awaitGroup(group int) {
+	for deadline := time.Now().Add(2 * time.Second); syscall.Kill(-group, 0) == nil && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
 	}
 }

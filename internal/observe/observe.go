@@ -24,7 +24,7 @@ type Observation struct {
 	Detail string        // not yet masked
 	// Dialog says that keys would answer a dialog, and InputEmpty that they would go to an input box with no draft.
 	Dialog, InputEmpty bool
-	Sessionless        bool // it shows its home screen
+	Sessionless        bool // it looks as it does before a first prompt
 	// SessionID and Since are set where the CLI keeps a record of its process.
 	SessionID string
 	Since     time.Time

@@ -36,6 +36,7 @@ type Pane struct {
 	Private bool // its border is to show nothing that comes from a prompt
 	// OwnsBorders says that skein made its window, or that the person lets skein turn on any window's borders.
 	OwnsBorders bool
+	Borderless  bool // its window shows no text on borders
 }
 
 // ServerPID returns the pid of the pane's server, and zero for the zero Pane.
@@ -59,6 +60,7 @@ func (p *Pane) fields() []field {
 		{"#{pane_width}", &p.Width}, {"#{pane_height}", &p.Height}, {"#{pane_dead}", &p.Dead}, {"#{pane_in_mode}", &p.InMode},
 		{"#{&&:#{pane_active},#{window_active_clients}}", &p.Watched}, {"#{cursor_x}", &p.CursorX}, {"#{cursor_y}", &p.CursorY},
 		{"#{window_zoomed_flag}", &p.Zoomed}, {"#{" + privateOption + "}", &p.Private}, {"#{automatic-rename}", &p.AutoNamed},
+		{"#{==:#{pane-border-status},off}", &p.Borderless},
 		{"#{" + launchOption + "}", &p.Launch}, {"#{" + labelOption + "}", &p.Label}, {"#{==:#{" + BordersOption + "},on}", &p.OwnsBorders},
 	}
 }
