@@ -146,7 +146,12 @@ func clearSession(t *testing.T, l *lab.Lab, agent *lab.Agent, old string) {
 	if agent.CLI.Name == lab.Claude.Name || agent.CLI.Name == lab.Gemini.Name {
 		command = "/clear"
 	}
-	agent.Command(command, func() bool { return !strings.Contains(agent.Screen(), "ack: ") && !strings.Contains(agent.Screen(), "make it") })
+	agent.Command(command, func() bool {
+		return !strings.Contains(agent.Screen(), "ack: ") && !strings.Contains(agent.Screen(), "make it")
+	})
+	if agent.CLI.Name == lab.Copilot.Name {
+		agent.WaitFor("MCP Servers reloaded") // it would not show a turn that began sooner
+	}
 	waitForPane(t, l, agent.ID, "cleared", func(a paneAgent) bool { return a.SessionID != old && a.State == "idle" })
 }
 
