@@ -33,6 +33,10 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 	if err != nil {
 		return result, err
 	}
+	if others, hides := options.Filter.others(); hides {
+		hidden, _ := l.searchMatcher(others, result.Query.Filters) // its values have passed
+		result.Hidden.Total = len(l.Catalog.Select(hidden))
+	}
 	sessions := l.Catalog.Select(keep)
 	result.Hits, result.Total = make([]search.Hit, len(sessions)), len(sessions)
 	for i, s := range sessions {

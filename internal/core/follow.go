@@ -128,7 +128,7 @@ func (f Follower) look(ctx context.Context) *Core {
 			}
 			return c
 		case <-time.After(indexShowEvery):
-			if meanwhile, err := Open(f.Options); err == nil && !f.Options.NoCache {
+			if meanwhile, err := Open(f.Options); err == nil && !f.Options.NoCache && meanwhile.Catalog.Identify(ctx) == nil {
 				f.publish(meanwhile, true, nil)
 			}
 		}

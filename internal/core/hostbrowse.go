@@ -49,7 +49,7 @@ func Interleave(local SearchResult, abroad ...SearchResult) SearchResult {
 		return local
 	}
 	rank := map[*catalog.Session]int{}
-	all := SearchResult{Query: local.Query, Corrections: local.Corrections}
+	all := SearchResult{Query: local.Query, Corrections: local.Corrections, Hidden: local.Hidden}
 	for _, part := range append([]SearchResult{local}, abroad...) {
 		all.Hits, all.Total, all.AtLeast = append(all.Hits, part.Hits...), all.Total+part.Total, all.AtLeast || part.AtLeast
 		for i, hit := range part.Hits {

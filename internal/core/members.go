@@ -27,6 +27,9 @@ func (sides Sides) holds(s *catalog.Session) bool {
 	return sides.Mine
 }
 
+// IsMine reports whether a session is the person's own: in no group, or a lead's.
+func IsMine(s *catalog.Session) bool { return Sides{Mine: true}.holds(s) }
+
 // others returns the filter for what a filter's sides alone leave out, and false if that is nothing.
 func (f Filter) others() (Filter, bool) {
 	chosen := f.Sides

@@ -52,6 +52,7 @@ type Group struct {
 type Delegate struct {
 	Name     *string           `json:"name"`
 	Role     string            `json:"role"`
+	Kind     string            `json:"-"` // the built-in role that it is one of
 	Harness  string            `json:"harness"`
 	Session  *string           `json:"session_id"`
 	State    store.MemberState `json:"state"`
@@ -155,7 +156,7 @@ func (f Fleet) describeDelegate(l *ledger, m *store.Member) Delegate {
 		state = store.Stopped
 	}
 	return Delegate{
-		Name: core.OrNull(view.Line(m.Name)), Role: view.Label(m.Role), Harness: m.Session.Harness, Session: core.OrNull(m.Session.ID), State: state,
+		Name: core.OrNull(view.Line(m.Name)), Role: view.Label(m.Role), Kind: m.Kind, Harness: m.Session.Harness, Session: core.OrNull(m.Session.ID), State: state,
 		Branch: core.OrNull(view.Line(m.Branch)), Worktree: core.OrNull(view.Line(m.Worktree)),
 	}
 }

@@ -87,10 +87,15 @@ func (f Fleet) paneOf(ctx context.Context, group string, id int64) (Opened, erro
 	return opened, err
 }
 
+// Inside reports whether this process runs in a pane's tmux server.
+func (f Fleet) Inside(pane tmux.Pane) bool {
+	return strings.HasPrefix(f.options.Env.Get("TMUX"), pane.Socket+",")
+}
+
 // Show takes the person to a pane. Outside its tmux server, it replaces the process with a client of that.
 func (f Fleet) Show(ctx context.Context, pane tmux.Pane) error {
 	server := tmux.Server{Env: f.options.Env, Socket: pane.Socket}
-	inside := strings.HasPrefix(server.Env.Get("TMUX"), pane.Socket+",")
+	inside := f.Inside(pane)
 	if !inside {
 		server.Env = server.Env.With(nil, []string{"TMUX", "TMUX_PANE"})
 	}

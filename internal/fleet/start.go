@@ -73,10 +73,18 @@ func (f Fleet) Start(ctx context.Context, options StartOptions) (Opened, error) 
 	return opened, nil
 }
 
+// CanJoin reports what would keep a CLI out of any group.
+func CanJoin(c *core.Core, h harness.Harness) error {
+	if _, can := h.(harness.Equipper); !can {
+		return fmt.Errorf("%s cannot be given skein's tools, so it cannot be in a group", h.Info().Title)
+	}
+	return c.CanLaunch(h, core.Detached)
+}
+
 // planStart is core's PlanStart, for a CLI that can take a group's tools.
 func planStart(ctx context.Context, c *core.Core, h harness.Harness, options core.StartOptions) (core.Plan, error) {
-	if _, can := h.(harness.Equipper); !can {
-		return core.Plan{}, fmt.Errorf("%s cannot be given skein's tools, so it cannot be in a group", h.Info().Title)
+	if err := CanJoin(c, h); err != nil {
+		return core.Plan{}, err
 	}
 	if strings.HasPrefix(options.Model, "-") {
 		return core.Plan{}, fmt.Errorf("%q is not the name of a model", options.Model)

@@ -22,6 +22,7 @@ create table notes (
 	id integer primary key autoincrement,
 	harness text not null, session text not null, text text not null, made integer not null
 );
+create table remembered (name text primary key, value text not null) strict, without rowid;
 create table groups (
 	id text primary key, dir text, repo text, goal text, integration text, colour integer, settings text, head integer,
 	audit_size integer, started integer, active integer

@@ -130,9 +130,13 @@ func (o Options) arrive(c *core.Core, pane tmux.Pane) (outcome, error) {
 	case c.Tmux().Inside():
 		return outcome{focused: true}, nil
 	case o.Print:
-		return outcome{handBack: launch.ShellLine(harness.Command{Argv: c.Tmux().AttachArgv(pane)})}, nil
+		return outcome{handBack: attachLine(c, pane)}, nil
 	}
 	return outcome{terminal: func() error { return c.Attach(pane) }}, nil
+}
+
+func attachLine(c *core.Core, pane tmux.Pane) string {
+	return launch.ShellLine(harness.Command{Argv: tmux.Server{Env: c.Env, Socket: pane.Socket}.AttachArgv(pane)})
 }
 
 var errDemo = errors.New("not in the demo, whose sessions are made up")

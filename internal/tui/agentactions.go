@@ -9,8 +9,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skein/internal/core"
+	"skein/internal/fleet"
 	"skein/internal/harness"
 )
+
+const killKey = "ctrl+q"
 
 // agentActions act on the agent as it was when chosen. Core refuses if its pane has changed since.
 func (m *model) agentActions() []action {
@@ -37,7 +40,7 @@ func (m *model) agentActions() []action {
 		{keys: "ctrl+f", label: "Fork", hint: "fork", why: cmp.Or(none, unrecorded), run: does(func() {
 			m.askForkOf(s, "Fork", func(ctx context.Context, c *core.Core) (core.Ref, error) { return c.AgentRef(ctx, a) })
 		})},
-		{keys: "ctrl+q", label: "Kill its pane", hint: "kill", why: none, run: func() tea.Cmd { return m.askKill(a) }},
+		{keys: killKey, label: "Kill its pane", hint: "kill", why: none, run: func() tea.Cmd { return m.askKill(a) }},
 		{keys: "alt+r", label: "Rename", why: none, run: does(func() {
 			m.askRename(m.Core.View.Line(a.Name), func(ctx context.Context, c *core.Core, name string) error { return c.RenameAgent(ctx, a, name) })
 		})},
@@ -45,6 +48,7 @@ func (m *model) agentActions() []action {
 		{keys: "alt+p", label: "Go to the parent", why: cmp.Or(none, noParent), run: func() tea.Cmd { return m.goToParent(a.Session) }},
 		{keys: "alt+n", label: "Notes: read, add, delete", why: cmp.Or(none, unrecorded), run: does(func() { m.dialog = &notesDialog{key: a.Session} })},
 		{keys: "alt+e", label: "Open its folder in the editor", why: cmp.Or(none, unrecorded), run: func() tea.Cmd { return m.edit(a.Session) }},
+		m.boardAction(a.Membership),
 	}
 }
 
@@ -61,12 +65,20 @@ func (m *model) askPrompt(a core.Agent) {
 			return nil, errors.New("the prompt is empty")
 		}
 		return m.act("Sending", func(ctx context.Context, c *core.Core) (outcome, error) {
+			if a.Heads() {
+				if group, err := fleet.New(c.Options).Describe(ctx, c, a.Group); err == nil && group.NeedsYou {
+					return said("Answered."), fleet.New(c.Options).Answer(a.Group, text)
+				}
+			}
 			return said("Sent to " + a.Name + "."), c.PromptAgent(ctx, a, text)
 		}), nil
 	})
 }
 
 func (m *model) askKill(a core.Agent) tea.Cmd {
+	if a.Heads() && a.State != harness.Exited {
+		return m.closeHead(a)
+	}
 	m.dialog = confirm("Kill "+a.Name+"?", "Its pane closes. The session stays resumable.", "Kill it", func() tea.Cmd {
 		return m.act("Closing the pane", func(ctx context.Context, c *core.Core) (outcome, error) {
 			return said("Closed " + a.Name + "."), c.KillAgent(ctx, a)
@@ -83,6 +95,7 @@ func (m *model) launchActions() []action {
 	}
 	options := m.Options
 	return []action{
+		{keys: "alt+l", label: "Start a lead or an orchestrator", why: why, run: m.askLead},
 		{keys: "alt+s", label: "Start a fresh agent here", why: why, run: func() tea.Cmd {
 			return m.chooseHarness("Start in "+m.path(m.Core.Env.Dir), func(h harness.Harness) tea.Cmd {
 				return m.act("Starting", func(ctx context.Context, c *core.Core) (outcome, error) {

@@ -14,6 +14,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/safetext"
 	"skein/internal/term"
+	"skein/internal/tmux"
 )
 
 // A screen changes without any file doing so, which leaves only asking tmux.
@@ -29,6 +30,7 @@ type agentList struct {
 	all, rows []core.Agent
 	known     bool // tmux has been asked
 	problem   error
+	noTmux    error
 
 	job    job
 	asked  agentRequest
@@ -61,6 +63,7 @@ func (m *model) syncAgents() tea.Cmd {
 	return l.job.start(m.ctx, func(ctx context.Context) update {
 		var agents []core.Agent
 		var err error
+		noTmux := tmux.Installed()
 		if c == nil {
 			if panes, _ := server.Panes(ctx); len(panes) > 0 { // without any, the walk is spared
 				c, err = core.Open(options)
@@ -71,7 +74,7 @@ func (m *model) syncAgents() tea.Cmd {
 		}
 		return func(m *model) tea.Cmd {
 			chosen, _ := l.selected()
-			l.core, l.all, l.problem, l.known = c, agents, err, true
+			l.core, l.all, l.problem, l.noTmux, l.known = c, agents, err, noTmux, true
 			l.arrange(chosen.Pane.ID)
 			return m.pollLater()
 		}
@@ -96,8 +99,7 @@ func (m *model) pollLater() tea.Cmd {
 func (l *agentList) arrange(pane string) {
 	l.filter = l.query.String()
 	l.rows = slices.DeleteFunc(slices.Clone(l.all), func(a core.Agent) bool {
-		text := strings.ToLower(strings.Join([]string{a.Name, a.Harness.Info().Program, a.State.Words(), a.CWD, a.Branch, a.Detail, a.Role}, " "))
-		return slices.ContainsFunc(strings.Fields(strings.ToLower(l.filter)), func(word string) bool { return !strings.Contains(text, word) })
+		return !holdsAll(l.filter, a.Name, a.Harness.Info().Program, a.State.Words(), a.CWD, a.Branch, a.Detail, a.Role)
 	})
 	if at := slices.IndexFunc(l.rows, func(a core.Agent) bool { return a.Pane.ID == pane }); at >= 0 {
 		l.at = at
@@ -178,20 +180,31 @@ func (m *model) agentLines(area box) (heading string, lines []string) {
 	for i, a := range l.rows[l.top:min(len(l.rows), l.top+area.height/height)] {
 		selected := l.top+i == l.at
 		m.rowZone(area, area.y+len(lines), l.top+i)
-		line := pad(agentState(a), stateWidth) + pad(agentName(a, selected), c.title-1) + " " + pad(dim(a.Detail), doing) + "  " +
+		line := pad(agentState(a), stateWidth) + pad(agentName(a, selected), c.title-1) + " " + pad(agentDetail(a), doing) + "  " +
 			paint(term.Magenta, pad(a.Harness.Info().Program, harnessWidth)) + m.place(c, a.CWD) + padLeft(term.Age(a.Since, m.look.Now), c.active)
 		if lines = append(lines, m.marked(line, area.width, selected)); height == 2 {
-			lines = append(lines, m.marked(spaces(stateWidth)+dim(a.Detail), area.width, selected))
+			lines = append(lines, m.marked(spaces(stateWidth+2*count(a.Under))+agentDetail(a), area.width, selected))
 		}
 	}
 	return dim("  " + pad("STATE", stateWidth) + pad("AGENT", c.title) + pad("DOING", doing) + spaces(harnessWidth+2) + pad("  FOLDER", c.folder) + " LAST"), lines
 }
 
 func agentName(a core.Agent, selected bool) string {
-	if selected {
-		return paint(term.Bold, a.Name)
+	lead := chip(a.Membership, a.Colour)
+	if a.Under {
+		lead = paint(groupColour(a.Colour), "↳ ") + lead
 	}
-	return a.Name
+	if selected {
+		return lead + paint(term.Bold, a.Name)
+	}
+	return lead + a.Name
+}
+
+func agentDetail(a core.Agent) string {
+	if a.Held > 0 {
+		return paint(term.Yellow, term.Plural(a.Held, "message")+" held: "+a.HeldFor)
+	}
+	return dim(a.Detail)
 }
 
 func (m *model) noAgents(width int) []string {
@@ -200,10 +213,12 @@ func (m *model) noAgents(width int) []string {
 		return wrapped(term.Red, "\n"+safetext.Line(l.problem.Error()), width, 5)
 	case !l.known:
 		return nil
+	case l.noTmux != nil:
+		return wrapped(term.Dim, "\nAgents live in panes: "+l.noTmux.Error(), width, 5)
 	case len(l.all) > 0:
 		return wrapped(term.Dim, "\nNo agent matches.", width, 2)
 	}
-	return wrapped(term.Dim, "\nNo agent is open in tmux. alt+s starts one.", width, 4)
+	return wrapped(term.Dim, "\nNo agent is open in tmux. alt+s starts one, and alt+l a lead.", width, 4)
 }
 
 func (m *model) agentPreview() (previewed, maker) {
@@ -215,6 +230,9 @@ func (m *model) agentPreview() (previewed, maker) {
 	return previewed{row: a.Pane.ID, view: look.View, version: m.agents.polled}, func(context.Context) (p page, _ facts) {
 		place := fmt.Sprintf("pane %s:%d.%d", a.Pane.Session, a.Pane.WindowIndex, a.Pane.Index)
 		p.head = []string{paint(term.Bold, a.Name), dim(safetext.Line(term.Dotted(place, look.Env.Tilde(a.CWD), a.Branch)))}
+		if a.Held > 0 {
+			p.head = slices.Insert(p.head, 1, agentDetail(a))
+		}
 		if look.View.NoContent {
 			p.add(dim("(hidden)"))
 		}

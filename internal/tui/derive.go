@@ -10,6 +10,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
+	"skein/internal/fleet"
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/session"
@@ -18,6 +19,7 @@ import (
 // derivation is a request for a session made from another.
 type derivation struct {
 	busy    string
+	fork    bool // and so stays in its parent's group, if that is running
 	source  func(context.Context, *core.Core) (core.Ref, error)
 	derive  func(*core.Core, context.Context, core.Ref, core.DeriveOptions) (core.Derived, error)
 	options core.DeriveOptions
@@ -40,6 +42,11 @@ func (m *model) derive(d derivation) tea.Cmd {
 			return outcome{}, err
 		}
 		d.options.Placement, d.options.Unlaunched = core.Beside, options.Print && !c.Tmux().Inside()
+		if d.fork {
+			if opened, inGroup, err := fleet.New(c.Options).Fork(ctx, ref, d.options); inGroup || err != nil {
+				return options.showMember(ctx, c, opened, err)
+			}
+		}
 		derived, err := d.derive(c, ctx, ref, d.options)
 		if refusal, ok := errors.AsType[*harness.UnsupportedError](err); ok && d.options.Permissions != session.All {
 			d.options.Permissions = session.All
@@ -66,7 +73,7 @@ func (m *model) askForkOf(s *catalog.Session, title string, source func(context.
 	suggested := m.Core.View.Line(core.DefaultForkName(s))
 	name, place := textInput("Name", suggested, "named after its parent"), choiceInput("Works in", "", "the same folder", "a new git worktree")
 	m.dialog = &form{title: title, verb: "fork", inputs: []*input{name, place}, submit: func() (tea.Cmd, error) {
-		d := derivation{busy: "Forking", source: source, derive: (*core.Core).Fork}
+		d := derivation{busy: "Forking", fork: true, source: source, derive: (*core.Core).Fork}
 		d.options.Worktree = place.String() == place.choices[1]
 		if typed := strings.TrimSpace(name.String()); typed != suggested && typed != "" {
 			var err error
@@ -94,14 +101,14 @@ func (m *model) chooseHarness(title string, choose func(harness.Harness) tea.Cmd
 
 func (m *model) askCarry(s *catalog.Session) tea.Cmd {
 	return m.chooseHarness("Carry the conversation to", func(to harness.Harness) tea.Cmd {
-		return m.derive(derivation{"Carrying", afresh(core.Ref{Session: s}), (*core.Core).Carry, core.DeriveOptions{To: to}})
+		return m.derive(derivation{"Carrying", false, afresh(core.Ref{Session: s}), (*core.Core).Carry, core.DeriveOptions{To: to}})
 	})
 }
 
 func (m *model) askCompact(s *catalog.Session) {
 	compact := func(noModel bool) func() tea.Cmd {
 		return func() tea.Cmd {
-			return m.derive(derivation{"Compacting", afresh(core.Ref{Session: s}), (*core.Core).Compact, core.DeriveOptions{NoModel: noModel}})
+			return m.derive(derivation{"Compacting", false, afresh(core.Ref{Session: s}), (*core.Core).Compact, core.DeriveOptions{NoModel: noModel}})
 		}
 	}
 	choices := []action{

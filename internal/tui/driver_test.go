@@ -45,6 +45,7 @@ func newDriver(t *testing.T, width, height int, options Options) *driver {
 		d.timers[wait] = append(d.timers[wait], then)
 		return nil
 	}
+	d.pending = append(d.pending, d.Init())
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.lookAgain()
 	return d

@@ -12,7 +12,6 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/core"
 	"skein/internal/launch"
-	"skein/internal/term"
 )
 
 const (
@@ -62,6 +61,7 @@ func (m *model) syncHosts() tea.Cmd {
 	ctx, cancel := context.WithCancel(m.ctx)
 	h.asked, h.cancel = want, cancel
 	options, search := m.Core, core.SearchOptions{Query: want.text, Limit: want.limit}
+	want.narrow(&search.Filter)
 	if want.scope != everywhere {
 		search.Filter.Dirs = []string{"."}
 	}
@@ -134,11 +134,7 @@ func (t typesetting) abroad(ctx context.Context, options core.Options) (p page) 
 	}
 	// Another machine's output is text like any other: it brings no escapes along.
 	for text := range strings.Lines(core.View{NoRedact: options.View.NoRedact}.Text(printed.String())) {
-		text, found := highlight(t.query, term.Fit(strings.TrimSuffix(text, "\n"), t.width))
-		if found {
-			p.matches = append(p.matches, len(p.lines))
-		}
-		p.add(text)
+		t.put(&p, line{text: strings.TrimSuffix(text, "\n")})
 	}
 	p.focus = append(p.matches, len(p.lines))[0]
 	return p

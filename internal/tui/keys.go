@@ -46,8 +46,10 @@ func (m *model) actions() []action {
 		return append(m.readerActions(), m.hideAction(), m.helpAction("? f1 ctrl+x"))
 	case m.Agents:
 		own = m.agentActions()
+	case m.sessions.selectedGroup() != nil:
+		own = append(m.groupActions(*m.sessions.selectedGroup()), m.listActions()...)
 	default:
-		own = m.sessionActions()
+		own = append(m.sessionActions(), m.listActions()...)
 	}
 	help, other := "ctrl+x f1", "agents"
 	if m.query().String() == "" {
@@ -80,6 +82,7 @@ func (m *model) hideAction() action {
 		m.Core.View.NoContent = !m.Core.View.NoContent
 		m.look = m.look.Showing(m.Core.View)
 		m.preview.page, m.agents.rows, m.agents.all = page{}, nil, nil // not even for a frame
+		m.sessions.asked.catalog = nil                                 // the groups came through the other view
 		if m.reader != nil {
 			m.reader.conceal()
 		}
@@ -109,7 +112,9 @@ func (m *model) mustWait(key tea.KeyPressMsg) bool {
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	name := nameOf(key)
-	m.message.text = ""
+	if m.message.text = ""; name != killKey {
+		m.armed = ""
+	}
 	switch {
 	case m.dialog != nil:
 		return m.dialog.press(m, key)

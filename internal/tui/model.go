@@ -34,10 +34,12 @@ type model struct {
 	dialog   dialog
 	message  message
 
-	action job
-	busy   string            // what the action is doing
-	held   []tea.KeyPressMsg // typed ahead of the results that they are meant for
-	mouse  mouse
+	action  job
+	busy    string            // what the action is doing
+	held    []tea.KeyPressMsg // typed ahead of the results that they are meant for
+	mouse   mouse
+	armedBy int    // the serial of its warning
+	armed   string // the pane of the lead that the next press of the key closes
 
 	chose      bool
 	handedBack string
@@ -63,7 +65,7 @@ func newModel(ctx context.Context, options Options) *model {
 }
 
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, m.after(staleAfter, func(m *model) tea.Cmd { m.begun = true; return nil }))
+	return tea.Batch(tea.RequestBackgroundColor, m.recallSide(), m.after(staleAfter, func(m *model) tea.Cmd { m.begun = true; return nil }))
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

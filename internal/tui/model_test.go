@@ -183,7 +183,7 @@ func TestMouse(t *testing.T) {
 	d.send(tea.MouseWheelMsg{X: 5, Y: 5, Button: tea.MouseWheelDown})
 	d.selects("Checkout")
 	d.click("Agents")
-	d.shows("No agent is open")
+	d.shows("install tmux")
 	d.click("sessions")
 	d.click("Flaky")
 	d.mouse.clicked = d.mouse.clicked.Add(1 << 40) // however slow this machine is

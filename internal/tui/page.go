@@ -35,15 +35,18 @@ type line struct {
 // typesetting says what to lay out.
 type typesetting struct {
 	ref     core.Ref
+	group   string // whose board, in place of a conversation
 	width   int
 	query   *search.Query // highlighted, and unfolded where it is found
 	unfold  bool
 	excerpt bool // only the part around the REF's entry, or else the end
 }
 
-// conversation lays out a session. A failure becomes its last lines.
-func (t typesetting) conversation(ctx context.Context, look core.Look) page {
-	if t.ref.Session.Host != "" {
+// lay makes the page. A failure becomes its last lines.
+func (t typesetting) lay(ctx context.Context, look core.Look) page {
+	if t.group != "" {
+		return t.board(ctx, look)
+	} else if t.ref.Session.Host != "" {
 		return t.abroad(ctx, look.Options)
 	}
 	conversation, err := look.Read(ctx, t.ref)
@@ -133,6 +136,15 @@ func (p *page) add(texts ...string) {
 	for _, text := range texts {
 		p.lines = append(p.lines, line{text: text})
 	}
+}
+
+// put adds a line that belongs to a place, and marks the query's words in it.
+func (t typesetting) put(p *page, l line) {
+	var found bool
+	if l.text, found = highlight(t.query, term.Fit(l.text, t.width)); found {
+		p.matches = append(p.matches, len(p.lines))
+	}
+	p.lines = append(p.lines, l)
 }
 
 func (p page) failed(err error, width int) page {

@@ -52,6 +52,8 @@ func (m *model) syncPreview() tea.Cmd {
 	want, build := m.sessionPreview()
 	if m.Agents {
 		want, build = m.agentPreview()
+	} else if group := m.sessions.selectedGroup(); group != nil {
+		want, build = m.groupPreview(group)
 	}
 	switch {
 	case want == p.asked, want.row == p.asked.row && want.words == p.asked.words && want.view == p.asked.view && p.job.running():
@@ -101,7 +103,7 @@ func (m *model) sessionPreview() (previewed, maker) {
 			o = facts{look.Obstacles(s), look.Retention(s)}
 		}
 		if width > 0 {
-			p = t.conversation(ctx, look)
+			p = t.lay(ctx, look)
 			p.head = sessionHead(look, s, o, t.query, width)
 		}
 		return p, o

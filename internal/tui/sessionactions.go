@@ -36,9 +36,10 @@ func (m *model) sessionActions() []action {
 	s := l.selected()
 	o, tree := m.obstacles(s), "→"
 	var key store.Key
+	var membership store.Membership
 	var unselected error
 	if s != nil {
-		key = core.KeyOf(s)
+		key, membership = core.KeyOf(s), s.Membership
 	} else {
 		unselected = o.Record
 	}
@@ -59,10 +60,28 @@ func (m *model) sessionActions() []action {
 		{keys: "alt+w", label: "Resume in another folder", why: o.Move, run: does(func() { m.askFolder(key) })},
 		{keys: "ctrl+y", label: "Copy the resume command", why: o.Command, run: func() tea.Cmd { return m.withCommand(s, copyLine) }},
 		{keys: "tab", label: "Leave, and print the resume command", why: o.Command, run: func() tea.Cmd { return m.withCommand(s, handBack) }},
-		{keys: "ctrl+r", label: "Scope: folder, repository, everywhere", hint: "scope", run: m.cycleScope},
+		m.boardAction(membership),
 		{keys: tree, label: "Show its forks", run: does(l.expand)},
 		{keys: strings.NewReplacer("→", "←", "right", "left").Replace(tree), label: "Hide its forks", run: does(l.collapse)},
 	}
+}
+
+// listActions choose which rows show.
+func (m *model) listActions() []action {
+	l, other := &m.sessions, "Orchestration"
+	if l.side.orchestration {
+		other = "Mine"
+	}
+	actions := []action{
+		{keys: "ctrl+r", label: "Scope: folder, repository, everywhere", hint: "scope", run: m.cycleScope},
+		{keys: "alt+o", label: "Switch to " + other, run: m.switchSide},
+	}
+	if l.side.delegates {
+		return append(actions, action{keys: "alt+h", label: "Hide the agents' sessions", run: does(l.toggleDelegates)})
+	} else if l.hiddenDelegates() > 0 {
+		return append(actions, action{keys: "alt+h", label: l.revealLabel(), run: does(l.toggleDelegates)})
+	}
+	return actions
 }
 
 func (m *model) cycleScope() tea.Cmd {
@@ -72,11 +91,13 @@ func (m *model) cycleScope() tea.Cmd {
 
 func (m *model) resumeAction(s *catalog.Session, o core.Obstacles) action {
 	a := action{keys: "enter", label: "Resume", hint: "resume", why: o.Resume, run: func() tea.Cmd { return m.goTo(core.KeyOf(s), m.Launch) }}
-	if s != nil && s.Host != "" {
+	if l := &m.sessions; s == nil && l.at < len(l.rows) {
+		return action{keys: "enter", label: l.revealLabel(), hint: "show", run: does(l.toggleDelegates)}
+	} else if s != nil && s.Host != "" {
 		a.label, a.run = "Resume on "+s.Host, func() tea.Cmd { return m.resumeAbroad(s) }
 	} else if _, inPane := m.agents.holding(s); inPane {
 		a.label, a.hint, a.why = "Go to its pane", "go to pane", nil
-	} else if s != nil && !m.Demo && (s.State == catalog.Running && !m.agents.known || m.Launch.Dir != "" || m.Launch.Force) {
+	} else if s != nil && !m.Demo && (s.State == catalog.Running && !m.agents.known || m.Launch.Dir != "" || m.Launch.Force || s.Membership.Group != "") {
 		a.why = nil // the check was made without these
 	}
 	return a
@@ -121,7 +142,14 @@ func (o Options) reach(ctx context.Context, c *core.Core, key store.Key, options
 	if err != nil {
 		return outcome{}, err
 	}
-	plan, err := c.PlanResume(ref.Session, options)
+	if result, inGroup, err := o.rejoin(ctx, c, ref.Session, options); inGroup {
+		return result, err
+	}
+	return o.resume(ctx, c, ref.Session, options)
+}
+
+func (o Options) resume(ctx context.Context, c *core.Core, s *catalog.Session, options core.LaunchOptions) (outcome, error) {
+	plan, err := c.PlanResume(s, options)
 	if err != nil {
 		return outcome{}, err
 	} else if o.Print {

@@ -22,9 +22,7 @@ type columns struct{ title, folder, human, active, state int }
 func (m *model) columns(width int) columns {
 	c := columns{active: 5}
 	for _, r := range m.visibleRows() {
-		if r.Relative != nil {
-			c.state = max(c.state, ansi.StringWidth(m.state(r.Session))+2)
-		}
+		c.state = max(c.state, ansi.StringWidth(m.rowState(r))+2)
 	}
 	if c.state == 2 {
 		c.state = 0
@@ -69,7 +67,9 @@ func (m *model) sessionLines(area box) (heading string, lines []string) {
 		for _, text := range m.drawnRow(r, c, selected, area.width-3)[:m.rowHeight()] {
 			lines = append(lines, m.marked(text, area.width, selected))
 		}
-		m.rowZone(area, y, l.top+i)
+		if m.rowZone(area, y, l.top+i); r == (row{}) {
+			m.mouse.zone(box{area.x, y, area.width, 1}, does(l.toggleDelegates))
+		}
 		if r.Relative != nil && len(r.Children) > 0 {
 			m.mouse.zone(box{area.x + 2 + harnessWidth + 1, y, 2*r.Depth + 5, 1}, does(func() { l.setOpen(r.Session, !r.open) }))
 		}
@@ -89,7 +89,7 @@ type rowLook struct {
 
 // drawnRow remembers rowLines, so that a frame that only echoes a key is quick.
 func (m *model) drawnRow(r row, c columns, selected bool, width int) []string {
-	key, l := rowLook{r, c, selected, m.state(r.Session), m.Core.View}, &m.sessions
+	key, l := rowLook{r, c, selected, m.rowState(r), m.Core.View}, &m.sessions
 	if l.drawn == nil || len(l.drawn) > 1000 {
 		l.drawn = map[rowLook][]string{}
 	}
@@ -101,9 +101,14 @@ func (m *model) drawnRow(r row, c columns, selected bool, width int) []string {
 
 // rowLines returns a row, and the line that shows its match.
 func (m *model) rowLines(r row, c columns, selected bool, width int) []string {
+	if r.group != nil {
+		return m.groupRow(r.group, c, selected)
+	} else if r.Relative == nil {
+		return []string{spaces(harnessWidth+2) + paint(accent, m.sessions.revealLabel()), ""}
+	}
 	s, query := r.Session, m.sessions.result.Query
 	title, _ := highlight(query, m.title(s, selected))
-	lead, tail := branchMark(r), m.marks(s)
+	lead, tail := branchMark(r)+chip(s.Membership, m.sessions.colourOf(s.Membership.Group)), m.marks(s)
 	title = lead + term.Fit(title, c.title-ansi.StringWidth(lead+tail)) + tail
 	line := paint(term.Magenta, pad(s.Harness.Info().Program, harnessWidth+2)) + pad(title, c.title) + padLeft(m.state(s), c.state) + m.place(c, s.CWD)
 	if c.human > 0 {
@@ -189,6 +194,15 @@ func (m *model) marks(s *catalog.Session) (marks string) {
 	return marks
 }
 
+func (m *model) rowState(r row) string {
+	if r.group != nil {
+		return groupState(r.group)
+	} else if r.Relative != nil {
+		return m.state(r.Session)
+	}
+	return ""
+}
+
 // state is empty for a session that is simply resumable, as nearly all are.
 func (m *model) state(s *catalog.Session) string {
 	agent, inPane := m.agents.holding(s)
@@ -214,6 +228,10 @@ func (m *model) noSessions(width int) []string {
 		return indented(wrapped(term.Red, "\n"+safetext.Line(l.problem.Error()), width-4, 5))
 	case l.shown.text != "" && m.look.Partial:
 		text = "Nothing matches so far; indexing goes on."
+	case l.result.Hidden.Total > 0:
+		text = "Nothing of your own matches, but a group's sessions do. alt+o shows them."
+	case l.shown.orchestration && l.shown.text == "":
+		text = "No orchestrator has run. alt+l starts one, and alt+o goes back to your own sessions."
 	case l.shown.scope != everywhere:
 		text = "Nothing in " + l.shown.scope.String() + ". ctrl+r looks further."
 	case l.shown.text != "":

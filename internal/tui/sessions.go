@@ -10,6 +10,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
+	"skein/internal/fleet"
 	"skein/internal/search"
 	"skein/internal/store"
 )
@@ -30,6 +31,7 @@ func (s scope) String() string { return [...]string{"everywhere", "this folder",
 type question struct {
 	text  string
 	scope scope
+	side
 	asked bool // false in the zero value, which no answer has
 }
 
@@ -42,15 +44,18 @@ type listing struct {
 
 type sessionList struct {
 	scroller
-	query  field
-	scope  scope
-	opened map[store.Key]bool // the branches that show their forks
-	within *core.Scope        // the repository, once git has been asked
+	query    field
+	scope    scope
+	side     side
+	recalled bool               // which side was shown last time
+	opened   map[store.Key]bool // the branches that show their forks
+	within   *core.Scope        // the repository, once git has been asked
 
 	job           job
 	asked, shown  listing
 	local, result core.SearchResult // this machine's, and with the hosts'
 	problem       error             // with the query
+	groups        []fleet.Group
 	families      []*core.Relative
 	matches       map[*catalog.Session][]search.Match
 	rows          []row
@@ -58,14 +63,15 @@ type sessionList struct {
 	folderWidth   int // of the first rows' folders' names
 }
 
-// row is a line of the Sessions tab.
+// row is a line of the Sessions tab. Most are a session.
 type row struct {
 	*core.Relative
-	open bool
+	open  bool
+	group *fleet.Group // in place of a session; a row with neither shows or hides the delegates
 }
 
 func (m *model) question() question {
-	return question{strings.TrimSpace(m.sessions.query.String()), m.sessions.scope, true}
+	return question{strings.TrimSpace(m.sessions.query.String()), m.sessions.scope, m.sessions.side, true}
 }
 
 func (l *sessionList) searching() bool { return l.result.Query != nil && l.result.Query.HasText() }
@@ -90,7 +96,7 @@ func (m *model) syncSessions() tea.Cmd {
 			want.limit *= 3
 		}
 	}
-	if want == l.asked {
+	if want == l.asked || !l.recalled {
 		return nil
 	}
 	typed := l.asked.asked && want.text != l.asked.text && want.text != ""
@@ -110,11 +116,18 @@ func (m *model) syncSessions() tea.Cmd {
 			}
 			options.Filter.Only = within.Test()
 		}
+		want.narrow(&options.Filter)
 		result, err := look.Browse(ctx, options)
+		var groups []fleet.Group
+		if want.orchestration && err == nil {
+			groups, err = orchestrations(ctx, look, want.text)
+		}
 		return func(m *model) tea.Cmd {
 			l.within, m.begun = within, true
-			fresh := want.question != l.shown.question
-			l.shown, l.local, l.problem = want, result, err
+			before := l.shown.question
+			before.delegates = want.delegates // revealing them moves nothing
+			fresh := want.question != before
+			l.shown, l.local, l.groups, l.problem = want, result, groups, err
 			m.showRows(fresh)
 			return nil
 		}
@@ -124,9 +137,9 @@ func (m *model) syncSessions() tea.Cmd {
 // showRows puts the answers together. The selection stays on its session, unless the question is a fresh one.
 func (m *model) showRows(fresh bool) {
 	l := &m.sessions
-	selected := l.selected()
+	selected, group := l.selected(), l.selectedGroup()
 	if fresh {
-		l.scroller, selected = scroller{}, nil
+		l.scroller, selected, group = scroller{}, nil, nil
 	}
 	l.result, l.matches = core.Interleave(l.local, m.hosts.answersTo(l.shown.question)...), map[*catalog.Session][]search.Match{}
 	sessions := make([]*catalog.Session, len(l.result.Hits))
@@ -135,16 +148,22 @@ func (m *model) showRows(fresh bool) {
 			l.matches[hit.Session] = hit.Matches
 		}
 	}
-	if selected == nil && len(sessions) > 0 && l.shown.text != "" {
+	if selected == nil && group == nil && len(sessions) > 0 && l.shown.text != "" {
 		selected = sessions[0] // the best match may be a fork, below its parent
 	}
 	l.families = core.Forest(sessions)
 	l.arrange(selected)
+	if at := slices.IndexFunc(l.groups, func(g fleet.Group) bool { return group != nil && g.ID == group.ID }); at >= 0 {
+		l.at = at
+	}
 }
 
 // arrange lists the rows that show, and selects a session if it is among them.
 func (l *sessionList) arrange(selected *catalog.Session) {
 	l.rows, l.drawn = make([]row, 0, len(l.families)), nil
+	for i := range l.groups {
+		l.rows = append(l.rows, row{group: &l.groups[i]})
+	}
 	var add func([]*core.Relative)
 	add = func(relatives []*core.Relative) {
 		for _, r := range relatives {
@@ -155,6 +174,9 @@ func (l *sessionList) arrange(selected *catalog.Session) {
 		}
 	}
 	add(l.families)
+	if l.hiddenDelegates() > 0 {
+		l.rows = append(l.rows, row{})
+	}
 	l.folderWidth = 0
 	for _, family := range l.families[:min(len(l.families), 100)] {
 		l.folderWidth = max(l.folderWidth, len(family.FolderName()))

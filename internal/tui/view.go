@@ -165,7 +165,11 @@ func (m *model) tabs() string {
 		right.add(paint(term.Yellow, "content hidden")+"  ", m.hideAction().run)
 	}
 	if !m.Agents {
+		right.add(m.sideSwitch(m.width-left.width()-right.width() >= 44)+dim(" · "), m.switchSide)
 		right.add(paint(accent, m.sessions.scope.String())+" ", m.cycleScope)
+	}
+	if right.width() > m.width {
+		right = strip{}
 	}
 	return apart(left.place(m, 0, 0), right.place(m, m.width-right.width(), 0), m.width)
 }
