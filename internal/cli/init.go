@@ -77,6 +77,9 @@ func (a *app) runKey(ctx context.Context, action string, warn func(string)) erro
 	if err != nil {
 		return err
 	}
+	if _, inGroup, err := a.fleet().Fork(ctx, ref, core.DeriveOptions{}); inGroup {
+		return err
+	}
 	derived, err := c.Fork(ctx, ref, core.DeriveOptions{Placement: core.Beside})
 	if err != nil {
 		return err

@@ -90,14 +90,15 @@ func (l *ledger) assign(by string, m *store.Member, j job) error {
 		return nil
 	}
 	if !j.aside {
+		if err := l.mayAssign(m.Kind, m, j); err != nil {
+			return err
+		}
 		l.charge(m)
+		m.Brief = j.text
 	}
 	if j.aside || !l.orchestrated() {
 		l.post(by, m, "%s", j.text)
 		return nil
-	}
-	if err := l.mayAssign(m.Kind, m, j); err != nil {
-		return err
 	}
 	title, _, _ := strings.Cut(strings.TrimSpace(j.text), "\n")
 	task := &store.Task{Group: l.ID, Title: term.Fit(safetext.Line(title), 80), Status: store.Queued}
@@ -120,7 +121,8 @@ func (l *ledger) assign(by string, m *store.Member, j job) error {
 	l.saveTask(task)
 	m.Task = task.Number
 	l.log(eventTask, by, "%d goes to %s, a %s", task.Number, m.Name, m.Kind)
-	l.post(by, m, "%s", paragraphs(fmt.Sprintf("Task %d%s", task.Number, subject), task.Detail, l.lastPlan(task.Number), aside, j.text))
+	m.Brief = paragraphs(fmt.Sprintf("Task %d%s", task.Number, subject), task.Detail, l.lastPlan(task.Number), aside, j.text)
+	l.post(by, m, "%s", m.Brief)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,7 +50,7 @@ func (a *attendant) advance(ctx context.Context, l *ledger, m *store.Member, mes
 	}
 	sessions, s := a.transcript(ctx, m)
 	if !message.Handed.IsZero() {
-		if due, err := a.confirm(ctx, l, m, message, sessions, s); !due || err != nil {
+		if due, err := a.confirm(ctx, l, m, message, sessions); !due || err != nil {
 			return err
 		}
 	}
@@ -82,11 +83,11 @@ func (l *ledger) handed(message store.Message, to *store.Member, how string, pat
 
 // confirm looks for a message in the transcript. It is due again only if
 // it is missing although the agent has been at rest for long enough to take it.
-func (a *attendant) confirm(ctx context.Context, l *ledger, m *store.Member, message store.Message, sessions *catalog.Catalog, s *catalog.Session) (due bool, err error) {
-	holder, err := holderOf(ctx, sessions, s, m, message)
+func (a *attendant) confirm(ctx context.Context, l *ledger, m *store.Member, message store.Message, sessions *catalog.Catalog) (due bool, err error) {
+	holder, err := holderOf(sessions, m, message)
 	if err != nil {
 		return false, err
-	} else if holder != nil {
+	} else if holder != "" {
 		return false, a.amend(m, func(l *ledger, m *store.Member) { l.delivered(message, m, holder) })
 	}
 	seen, err := a.observe(ctx, l, m)
@@ -112,33 +113,28 @@ func (a *attendant) confirm(ctx context.Context, l *ledger, m *store.Member, mes
 	})
 }
 
-// holderOf returns the session in which a message has arrived, or nil. Where the member's
-// is not known, finding the message in a new session of its folder identifies that.
-func holderOf(ctx context.Context, sessions *catalog.Catalog, own *catalog.Session, m *store.Member, message store.Message) (*catalog.Session, error) {
-	candidates := []*catalog.Session{own}
-	if own == nil {
-		if err := sessions.ReadAll(ctx); err != nil {
-			return nil, err
+// holderOf returns the id of the session in which a message has arrived, or "". It goes by transcripts, since one
+// is no session before the first reply. Where the member's id is not known, finding the message tells it.
+func holderOf(sessions *catalog.Catalog, m *store.Member, message store.Message) (string, error) {
+	for _, t := range sessions.Transcripts {
+		id, modified := cmp.Or(t.Source.ID, t.Summary.ID), t.Source.Modified
+		if t.IsHelper() || id != m.Session.ID && (m.Session.ID != "" || !modified.IsZero() && modified.Before(m.Spawned.Add(-time.Second))) {
+			continue
 		}
-		candidates = sessions.Select(func(s *catalog.Session) bool {
-			return s.LastActive.After(m.Spawned.Add(-time.Second)) && catalog.Resolved(s.CWD) == catalog.Resolved(m.Dir)
-		})
-	}
-	for _, s := range candidates {
-		if arrived, err := deliver.Arrived(s.Harness, s.Source, message.ID); arrived || err != nil {
-			return s, err
+		if arrived, err := deliver.Arrived(t.Harness, t.Source, message.ID); arrived || err != nil && id == m.Session.ID {
+			return id, err
 		}
 	}
-	return nil, nil
+	return "", nil
 }
 
-func (l *ledger) delivered(message store.Message, m *store.Member, s *catalog.Session) {
+func (l *ledger) delivered(message store.Message, m *store.Member, session string) {
 	l.check(l.tx.RemoveMessage(message))
-	l.check(l.tx.SetUnwritten(core.KeyOf(s), false))
 	if m.Held = ""; m.Session.ID == "" {
-		l.check(l.tx.Bind(m.Launch, s.ID))
-		m.Session.ID = s.ID
+		l.check(l.tx.Bind(m.Launch, session))
+		m.Session.ID = session
 	}
+	l.check(l.tx.SetUnwritten(m.Session, false))
 	l.log(eventDelivered, fromSkein, "%s to %s", message.ID, m.Name)
 }
 

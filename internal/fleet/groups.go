@@ -103,16 +103,13 @@ func (f Fleet) ledgers() (all []*ledger, err error) {
 // Groups lists every recorded group: the running ones first, then by their latest activity.
 func (f Fleet) Groups(ctx context.Context, c *core.Core) ([]Group, error) {
 	ledgers, err := f.ledgers()
-	if err == nil && len(ledgers) > 0 {
-		err = c.Catalog.Identify(ctx)
-	}
 	groups := make([]Group, len(ledgers))
 	for i, l := range ledgers {
-		if groups[i] = f.describe(c, l); l.needsSupervisor() && !knock(f.file(l.ID, wakeFile), "") && l.find(l.alive) != nil {
+		if groups[i] = f.describe(ctx, c, l); l.needsSupervisor() && !knock(f.file(l.ID, wakeFile), "") && l.find(l.alive) != nil {
 			f.startSupervisor(l.ID)
 		}
 	}
-	return groups, err
+	return groups, cmp.Or(err, ctx.Err())
 }
 
 // Describe describes one group.
@@ -121,11 +118,10 @@ func (f Fleet) Describe(ctx context.Context, c *core.Core, id string) (Group, er
 	if err != nil {
 		return Group{}, err
 	}
-	err = c.Catalog.Identify(ctx)
-	return f.describe(c, l), err
+	return f.describe(ctx, c, l), ctx.Err()
 }
 
-func (f Fleet) describe(c *core.Core, l *ledger) Group {
+func (f Fleet) describe(ctx context.Context, c *core.Core, l *ledger) Group {
 	view := f.options.View
 	g := Group{
 		ID: l.ID, Kind: lead, Harness: l.head.Session.Harness, Session: core.OrNull(l.head.Session.ID), Dir: l.Dir, Goal: core.OrNull(view.Line(l.Goal)),
@@ -135,9 +131,9 @@ func (f Fleet) describe(c *core.Core, l *ledger) Group {
 	if g.Settings.Test = view.Line(g.Settings.Test); l.orchestrated() {
 		g.Kind = orchestrator
 	}
-	obstacle := f.obstacle(c, l)
-	if l.alive(l.head) {
-		obstacle = l.runningNow()
+	obstacle := l.runningNow()
+	if !l.alive(l.head) {
+		obstacle = f.obstacle(ctx, c, l)
 	}
 	if obstacle != nil {
 		g.State, g.Reason, g.WayOn = obstacle.State, &obstacle.Reason, &obstacle.WayOn

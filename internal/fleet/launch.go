@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,7 +105,10 @@ func (f Fleet) reopen(ctx context.Context, group string, id int64, options core.
 func (f Fleet) planFresh(ctx context.Context, c *core.Core, m *store.Member, options core.LaunchOptions) (core.Plan, error) {
 	err := f.change(m.Group, func(l *ledger) error {
 		l.member(m.Member).Session.ID = ""
-		options.Prompt = l.takeFirst(m)
+		if m.Duty != store.Free && !slices.ContainsFunc(l.mailFor(m), func(message store.Message) bool { return message.Text == m.Brief }) {
+			l.post(l.head.Name, m, "%s", m.Brief) // it went with the conversation
+		}
+		options.Prompt = l.takeFirst(l.member(m.Member))
 		return nil
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -23,7 +24,7 @@ func (l *ledger) runningNow() *CannotResumeError {
 }
 
 // obstacle returns what keeps a group that is not running from being resumed as it was, or nil.
-func (f Fleet) obstacle(c *core.Core, l *ledger) *CannotResumeError {
+func (f Fleet) obstacle(ctx context.Context, c *core.Core, l *ledger) *CannotResumeError {
 	if damage := f.damage(l); damage != "" {
 		return l.unreadable(damage)
 	}
@@ -32,7 +33,7 @@ func (f Fleet) obstacle(c *core.Core, l *ledger) *CannotResumeError {
 		fresh = strings.Replace(fresh, "board and ", "", 1)
 	}
 	switch record := c.Stored().Session(l.head.Session); {
-	case l.head.Session.ID != "" && c.Find(l.head.Session) != nil:
+	case sessionOf(ctx, c, l.head) != nil:
 		return nil
 	case record == nil || record.Unwritten:
 		return &CannotResumeError{Unidentified, "Session not yet identified", "Wait, or start " + fresh}

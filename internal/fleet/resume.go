@@ -89,7 +89,7 @@ func (f Fleet) takeOver(ctx context.Context, group string, options ResumeOptions
 		if l = claimed; l.alive(l.head) {
 			return l.runningNow()
 		}
-		if obstacle := f.obstacle(c, l); obstacle != nil && !options.Fresh {
+		if obstacle := f.obstacle(ctx, c, l); obstacle != nil && !options.Fresh {
 			return obstacle
 		}
 		if options.Harness != nil {
@@ -129,9 +129,8 @@ func (f Fleet) rejoinStopped(ctx context.Context, stopped *store.Member) error {
 		if m.State != store.Stopped {
 			return errRejoined
 		}
-		if l.renew(m); m.Duty == store.Tasked && len(l.mailFor(m)) == 0 {
-			task := cmp.Or(first(l.task(m.Task)), &store.Task{})
-			l.post(fromSkein, m, "Your group was restarted while you were at work on task %d, %q. Go on from where you were.", m.Task, task.Title)
+		if l.renew(m); m.Duty == store.Tasked {
+			l.post(fromSkein, m, "Your group was restarted while you were at work on task %d. If it is not finished, go on from where you were.", m.Task)
 		}
 		l.log(eventResume, fromSkein, "%s rejoins", signature(m))
 		return nil
@@ -151,8 +150,6 @@ func (f Fleet) rejoinStopped(ctx context.Context, stopped *store.Member) error {
 }
 
 var errRejoined = errors.New("it has rejoined already")
-
-func first[T any](value T, _ error) T { return value }
 
 // Restore is Resume for the launch of a head that was lost with its tmux server. One that was never prompted starts afresh.
 func (f Fleet) Restore(ctx context.Context, lost store.Launch) (Opened, error) {

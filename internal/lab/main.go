@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"skein/internal/lab/standin"
 )
 
 // Main passes these to the copies of the test binary that it starts.
@@ -46,6 +48,15 @@ func Main(m *testing.M) {
 	}
 	os.Exit(status)
 }
+
+// MainWithStandIn is Main for tests that need no real CLI. Their claude is package standin's.
+func MainWithStandIn(m *testing.M) {
+	standin.RunIfCalled()
+	standingIn = true
+	Main(m)
+}
+
+var standingIn bool
 
 // Isolated reports whether the tests have their own network and process table.
 func Isolated() bool { return os.Getenv(stageVar) == stageIsolated }
@@ -107,6 +118,15 @@ func fillBin(bin string) error {
 	programs := []string{"git", "tmux", filepath.Join(installed, "node", "bin", "node")}
 	for _, cli := range CLIs {
 		programs = append(programs, filepath.Join(installed, "node_modules", ".bin", cli.Program))
+	}
+	if standingIn {
+		self, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		if programs = programs[:2]; os.Symlink(self, filepath.Join(bin, standin.Program)) != nil {
+			return fmt.Errorf("cannot link the stand-in into %s", bin)
+		}
 	}
 	for _, program := range programs {
 		path, err := exec.LookPath(program)

@@ -90,7 +90,8 @@ type Member struct {
 	Dir, Worktree, Branch string
 	Commit                string // that its checkout was made or last set at
 
-	Task   int // its number on the board
+	Task   int    // its number on the board
+	Brief  string // the words of that task
 	Duty   Duty
 	Since  time.Time // of its last task, report or alarm
 	Alarms int       // raised by the watchdog since then
@@ -108,7 +109,7 @@ func (m *Member) columns() []column {
 		{"harness", &m.Session.Harness}, {"session", &m.Session.ID}, {"model", &m.Model}, {"permissions", &m.Permissions},
 		{"state", &m.State}, {"identity", &m.Identity}, {"launch", &m.Launch}, {"starter_pid", &m.StarterPID}, {"starter_id", &m.StarterID},
 		{"spawned", millis{&m.Spawned}}, {"dir", &m.Dir}, {"worktree", &m.Worktree}, {"branch", &m.Branch}, {"commit_id", &m.Commit},
-		{"task", &m.Task}, {"duty", &m.Duty}, {"since", millis{&m.Since}}, {"alarms", &m.Alarms}, {"report", &m.Report},
+		{"task", &m.Task}, {"brief", &m.Brief}, {"duty", &m.Duty}, {"since", millis{&m.Since}}, {"alarms", &m.Alarms}, {"report", &m.Report},
 		{"question", &m.Question}, {"asked", millis{&m.Asked}}, {"told", millis{&m.Told}}, {"held", &m.Held},
 	}
 }

@@ -32,7 +32,7 @@ create table members (
 	harness text, session text, model text, permissions integer,
 	state text, identity text, launch integer, starter_pid integer, starter_id text, spawned integer,
 	dir text, worktree text, branch text, commit_id text,
-	task integer, duty text, since integer, alarms integer, report text, question text, asked integer, told integer, held text
+	task integer, brief text, duty text, since integer, alarms integer, report text, question text, asked integer, told integer, held text
 ) strict;
 create table mail (
 	id integer primary key autoincrement, tag text, group_id text, recipient integer, sender text, text text,
