@@ -4,11 +4,13 @@
 package carry
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"skein/internal/harness"
+	"skein/internal/parallel"
 	"skein/internal/session"
 	"skein/internal/transcript"
 )
@@ -160,5 +162,10 @@ func settle(entries []transcript.Entry, at int) int {
 	return settled
 }
 
-// Entries fetches everything up to the point.
-func (p Point) Entries() ([]transcript.Entry, error) { return p.from.Load(p.nodes, harness.Full) }
+// Entries fetches everything up to the point, a long branch on several cores.
+func (p Point) Entries() ([]transcript.Entry, error) {
+	stretches := parallel.Split(p.nodes, 500)
+	loaded, errs := make([][]transcript.Entry, len(stretches)), make([]error, len(stretches))
+	parallel.Each(stretches, func(i int, nodes []int32) { loaded[i], errs[i] = p.from.Load(nodes, harness.Full) })
+	return slices.Concat(loaded...), cmp.Or(errs...)
+}

@@ -95,3 +95,18 @@ func TestAt(t *testing.T) {
 		})
 	}
 }
+
+func TestEntriesOfALongBranchComeInOrder(t *testing.T) {
+	var ids []string
+	for i := range 700 {
+		ids = append(ids, fmt.Sprint("p", i), fmt.Sprint("a", i))
+	}
+	point, err := At(open(t, strings.Join(ids, " ")), "")
+	expect(t, err, nil)
+	loaded, err := point.Entries()
+	expect(t, err, nil)
+	expect(t, len(loaded), len(ids))
+	for i, entry := range loaded {
+		expect(t, [2]any{entry.ID, len(entry.Blocks)}, [2]any{ids[i], 1})
+	}
+}

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -24,4 +25,10 @@ func Each[T any](items []T, do func(i int, item T)) {
 	}
 	work()
 	group.Wait()
+}
+
+// Split cuts items into a run for each core. Only the last is shorter than least.
+func Split[T any](items []T, least int) [][]T {
+	cores := runtime.GOMAXPROCS(0)
+	return slices.Collect(slices.Chunk(items, max(least, (len(items)+cores-1)/cores)))
 }

@@ -109,7 +109,7 @@ func (t *Transcript) Entries(nodes []int32, detail harness.Detail) iter.Seq2[Ent
 	}
 }
 
-// Load fetches nodes all at once.
+// Load fetches nodes all at once. Unlike the other methods, it may run beside itself.
 func (t *Transcript) Load(nodes []int32, detail harness.Detail) ([]Entry, error) {
 	return t.fetch(nodes, detail, new(string))
 }

@@ -69,14 +69,14 @@ func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []s
 		sandbox, approval := policy(draft.Parent.Mode, draft.Permissions)
 		lines.Add(newLine{now, "turn_context", newContext{draft.Dir, draft.Model, approval, newItem{Type: sandbox}, "auto"}})
 	}
-	for _, said := range session.Flatten(messages) {
+	lines.AddEach(session.Flatten(messages), func(lines *encode.Lines, said session.Said) {
 		content, event := "input_text", "user_message"
 		if said.Kind == session.Reply {
 			content, event = "output_text", "agent_message"
 		}
 		lines.Add(newLine{now, "response_item", newItem{Type: "message", Role: said.Role(), Content: []encode.Text{{Type: content, Text: said.Text}}}})
 		lines.Add(newLine{now, "event_msg", newItem{Type: event, Message: said.Text}})
-	}
+	})
 	return h.store(draft, id, &lines)
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"skein/internal/harness"
 	"skein/internal/harness/decode"
+	"skein/internal/parallel"
 	"skein/internal/safefile"
 	"skein/internal/session"
 )
@@ -46,6 +47,20 @@ func (l *Lines) Add(record any) {
 	encoder := json.NewEncoder(l)
 	encoder.SetEscapeHTML(false)
 	l.err = errors.Join(l.err, encoder.Encode(record))
+}
+
+// AddEach appends the records that add makes of each message, in order. add may run for several at once.
+func (l *Lines) AddEach(messages []session.Said, add func(*Lines, session.Said)) {
+	runs := parallel.Split(messages, 100)
+	made := make([]Lines, len(runs))
+	parallel.Each(runs, func(i int, run []session.Said) {
+		for _, said := range run {
+			add(&made[i], said)
+		}
+	})
+	for i := range made {
+		l.Append(&made[i])
+	}
 }
 
 // Copy appends a stored record. Read no text from it first: the parser writes

@@ -39,7 +39,7 @@ type newMessage struct {
 // Write implements harness.Writer.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
 	return h.store(draft, func(lines *encode.Lines) {
-		for _, said := range session.Flatten(messages) {
+		lines.AddEach(session.Flatten(messages), func(lines *encode.Lines, said session.Said) {
 			m := newMessage{ID: uuid.NewString(), Timestamp: encode.Time(draft.Now), Type: "user", Content: said.Text}
 			if said.Kind == session.Reply {
 				m.Type, m.Model = "gemini", cmp.Or(draft.Model, draft.Parent.Model)
@@ -47,7 +47,7 @@ func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []s
 				m.Content = "> " + said.Text
 			}
 			lines.Add(m)
-		}
+		})
 	})
 }
 
