@@ -162,10 +162,17 @@ func settle(entries []transcript.Entry, at int) int {
 	return settled
 }
 
-// Entries fetches everything up to the point, a long branch on several cores.
-func (p Point) Entries() ([]transcript.Entry, error) {
-	stretches := parallel.Split(p.nodes, 500)
-	loaded, errs := make([][]transcript.Entry, len(stretches)), make([]error, len(stretches))
-	parallel.Each(stretches, func(i int, nodes []int32) { loaded[i], errs[i] = p.from.Load(nodes, harness.Full) })
-	return slices.Concat(loaded...), cmp.Or(errs...)
+// each fetches everything up to the point, a batch at a time and each batch on several cores.
+func (p Point) each(visit func([]transcript.Entry)) error {
+	// A compressed source is unpacked from its start for each batch, so there must be few.
+	for batch := range slices.Chunk(p.nodes, max(8192, len(p.nodes)/64)) {
+		stretches := parallel.Split(batch, 500)
+		loaded, errs := make([][]transcript.Entry, len(stretches)), make([]error, len(stretches))
+		parallel.Each(stretches, func(i int, nodes []int32) { loaded[i], errs[i] = p.from.Load(nodes, harness.Full) })
+		if err := cmp.Or(errs...); err != nil {
+			return err
+		}
+		visit(slices.Concat(loaded...))
+	}
+	return nil
 }

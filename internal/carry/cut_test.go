@@ -10,9 +10,9 @@ import (
 	"skein/internal/transcript"
 )
 
-// open stores a Claude Code session and reads its shape. A step is an id, whose first letter says what
+// openWith stores a Claude Code session and reads its shape. A step is an id, whose first letter says what
 // it is, with "<parent" unless it follows the one before. A result has the number of its call.
-func open(t *testing.T, steps string) *transcript.Transcript {
+func openWith(t *testing.T, steps, output string) *transcript.Transcript {
 	var lines strings.Builder
 	previous := ""
 	for step := range strings.FieldsSeq(steps) {
@@ -31,7 +31,7 @@ func open(t *testing.T, steps string) *transcript.Transcript {
 		case 'c':
 			content = `{"type":"tool_use","id":"` + id[1:] + `","name":"Bash","input":{}}`
 		case 'r':
-			role, content = "user", `{"type":"tool_result","tool_use_id":"`+id[1:]+`","content":"out"}`
+			role, content = "user", `{"type":"tool_result","tool_use_id":"`+id[1:]+`","content":"`+output+`"}`
 		case 'b':
 			role = "system"
 		}
@@ -68,7 +68,7 @@ func TestAt(t *testing.T) {
 		{"a prefix of two", "p1 a1 p2", "p", `"p" matches 2 entries, such as p1, p2`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			source := open(t, c.steps)
+			source := openWith(t, c.steps, "out")
 			point, err := At(source, c.entry)
 			if err != nil {
 				if err.Error() != c.want {
@@ -96,17 +96,21 @@ func TestAt(t *testing.T) {
 	}
 }
 
-func TestEntriesOfALongBranchComeInOrder(t *testing.T) {
-	var ids []string
-	for i := range 700 {
-		ids = append(ids, fmt.Sprint("p", i), fmt.Sprint("a", i))
+func TestALongBranchIsTidiedBatchByBatch(t *testing.T) {
+	const count = 3000
+	var steps strings.Builder
+	for i := range count {
+		fmt.Fprintf(&steps, "p%d c%[1]d r%[1]d ", i)
 	}
-	point, err := At(open(t, strings.Join(ids, " ")), "")
+	point, err := At(openWith(t, steps.String(), key+strings.Repeat(" out", 1100)), "")
 	expect(t, err, nil)
-	loaded, err := point.Entries()
+	h, err := point.History(Reading{Mask: true})
 	expect(t, err, nil)
-	expect(t, len(loaded), len(ids))
-	for i, entry := range loaded {
-		expect(t, [2]any{entry.ID, len(entry.Blocks)}, [2]any{ids[i], 1})
+	expect(t, [2]any{len(h.Exchanges), h.Lost}, [2]any{count, Lost{Shortened: count, Secrets: count}})
+
+	h, err = point.History(Reading{Whole: 300})
+	expect(t, err, nil)
+	for i, exchange := range h.Exchanges {
+		expect(t, len(exchange[1].Calls[0].Output) > LongOutput, i >= count-300)
 	}
 }

@@ -33,9 +33,9 @@ type Lost struct {
 	Summed    int `json:"summarised_by_source"`
 }
 
-// Read builds the history from a branch's entries. Boilerplate and diagnostics stay behind.
-func Read(entries []transcript.Entry) *History {
-	r := reader{History: &History{}, open: map[string]place{}, current: -1}
+func newReader() *reader { return &reader{History: &History{}, open: map[string]place{}, current: -1} }
+
+func (r *reader) read(entries []transcript.Entry) {
 	for i := range entries {
 		for _, b := range entries[i].Blocks {
 			if b.Echo {
@@ -45,6 +45,9 @@ func Read(entries []transcript.Entry) *History {
 			}
 		}
 	}
+}
+
+func (r *reader) finish() *History {
 	first, room := r.summaryAt, int64(beforeSummary)
 	for ; first > 0 && r.Exchanges[first-1].tokens() <= room; first-- {
 		room -= r.Exchanges[first-1].tokens()

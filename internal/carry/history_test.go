@@ -26,7 +26,17 @@ func entries(blocks ...block) (list []transcript.Entry) {
 	return list
 }
 
-func read(blocks ...block) *History { return Read(entries(blocks...)) }
+func read(blocks ...block) *History {
+	r := newReader()
+	r.read(entries(blocks...))
+	return r.finish()
+}
+
+func weigh(list []transcript.Entry, largest int) Measure {
+	scale := Scale{Largest: largest}
+	scale.add(list)
+	return scale.Measure()
+}
 
 // outline spells the messages as "kind text input=output | ...".
 func outline(h *History) string {
@@ -125,14 +135,14 @@ func TestWeigh(t *testing.T) {
 	system := block{Kind: session.System, Text: tokens(50)}
 	list := entries(system, prompt(tokens(900)), block{Kind: session.Compaction, Text: tokens(20)},
 		system, prompt(tokens(5)), call("1", tokens(2)), result("1", tokens(70)))
-	m := Weigh(list, 2)
+	m := weigh(list, 2)
 	expect(t, m.Used, Amount{147, true})
 	expect(t, len(m.Parts), 5)
 	expect(t, m.Parts[0], Part{"system prompt", Amount{50, true}})
 	expect(t, [3]any{len(m.Largest), m.Largest[0].Node, m.Largest[0].Tool}, [3]any{2, int32(6), "sh"})
 
 	list[5].Usage.Input = 1000
-	expect(t, Weigh(list[:6], 0).Used, Amount{1000, false})
-	expect(t, Weigh(list, 0).Used, Amount{1070, true})
-	expect(t, Weigh(list, 0).Parts[5], Part{"not in transcript", Amount{1070 - 147, true}})
+	expect(t, weigh(list[:6], 0).Used, Amount{1000, false})
+	expect(t, weigh(list, 0).Used, Amount{1070, true})
+	expect(t, weigh(list, 0).Parts[5], Part{"not in transcript", Amount{1070 - 147, true}})
 }

@@ -56,60 +56,87 @@ func partOf(b session.Block) int {
 	return -1
 }
 
-// Weigh measures a branch from its last summary on. The total is the last request's
+// Scale measures a branch from its last summary on. The total is the last request's
 // recorded count, where there is one; no store records the size of the parts.
-func Weigh(entries []transcript.Entry, largest int) (m Measure) {
-	var standing [3]Item // each is sent once, however often it is recorded: system prompt, tools, gathered context
-	var items []Item
-	var recorded, since int64
-	tools := map[string]string{}
+type Scale struct {
+	Largest int // how many items to name
+
+	standing        [3]Item // each is sent once, however often it is recorded: system prompt, tools, gathered context
+	sums            [len(partNames)]int64
+	items           []Item
+	recorded, since int64
+	tools           map[string]string // of the calls that have no result yet
+}
+
+func (s *Scale) add(entries []transcript.Entry) {
+	if s.tools == nil {
+		s.tools = map[string]string{}
+	}
 	for i := range entries {
 		e := &entries[i]
 		for _, b := range e.Blocks {
-			switch b.Kind {
-			case session.ToolCall:
-				tools[b.Call] = b.Tool
-			case session.ToolResult:
-				b.Tool = cmp.Or(b.Tool, tools[b.Call])
+			switch {
+			case b.Echo:
+			case b.Kind == session.ToolCall:
+				s.tools[b.Call] = b.Tool
+			case b.Kind == session.ToolResult:
+				b.Tool = cmp.Or(b.Tool, s.tools[b.Call])
+				delete(s.tools, b.Call)
 			}
 			item := Item{e.Node, b, Amount{max(Estimate(b.Text), Estimate(b.Input)), true}}
 			switch {
 			case b.Echo, partOf(b) < 0, item.Tokens == 0:
 			case b.Kind == session.System:
-				standing[partOf(b)] = item
+				s.standing[partOf(b)] = item
 			case b.Kind == session.Context && b.Tool != "":
-				standing[2] = item
+				s.standing[2] = item
 			case b.Kind == session.Compaction:
-				items, recorded = []Item{item}, 0
+				s.items, s.sums, s.recorded = nil, [len(partNames)]int64{}, 0
+				s.count(item)
 			default:
 				// A request's count covers its own response, and not the results of that response's calls.
-				if items = append(items, item); e.Usage.Total() == 0 || b.Kind == session.ToolResult {
-					since += item.Tokens
+				if s.count(item); e.Usage.Total() == 0 || b.Kind == session.ToolResult {
+					s.since += item.Tokens
 				}
 			}
 		}
 		if total := e.Usage.Total(); total > 0 && !e.Kinds().Has(session.Compaction) {
-			recorded, since = total, Estimate(e.Text(session.ToolResult))
+			s.recorded, s.since = total, Estimate(e.Text(session.ToolResult))
 		}
 	}
-	items = slices.DeleteFunc(append(standing[:], items...), func(item Item) bool { return item.Tokens == 0 })
-	var sums [len(partNames)]int64
-	for _, item := range items {
-		sums[partOf(item.Block)] += item.Tokens
-		m.Used.Tokens += item.Tokens
+}
+
+// count adds an item to its part, and keeps it while it is among the largest.
+func (s *Scale) count(item Item) {
+	s.sums[partOf(item.Block)] += item.Tokens
+	rank := len(s.items)
+	for rank > 0 && s.items[rank-1].Tokens < item.Tokens {
+		rank--
 	}
-	for i, sum := range sums {
-		if sum > 0 {
+	if rank < s.Largest {
+		s.items = slices.Insert(s.items[:min(len(s.items), s.Largest-1)], rank, item)
+	}
+}
+
+// Measure returns what has been weighed.
+func (s Scale) Measure() (m Measure) {
+	s.items = slices.Clone(s.items)
+	for _, item := range s.standing {
+		if item.Tokens > 0 {
+			s.count(item)
+		}
+	}
+	for i, sum := range s.sums {
+		if m.Used.Tokens += sum; sum > 0 {
 			m.Parts = append(m.Parts, Part{partNames[i], Amount{sum, true}})
 		}
 	}
-	if m.Used.Estimated = true; recorded > 0 {
-		if rest := recorded + since - m.Used.Tokens; rest > 0 { // mostly a system prompt and tools that the store leaves out
+	if m.Used.Estimated = true; s.recorded > 0 {
+		if rest := s.recorded + s.since - m.Used.Tokens; rest > 0 { // mostly a system prompt and tools that the store leaves out
 			m.Parts = append(m.Parts, Part{"not in transcript", Amount{rest, true}})
 		}
-		m.Used = Amount{recorded + since, since > 0}
+		m.Used = Amount{s.recorded + s.since, s.since > 0}
 	}
-	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(b.Tokens, a.Tokens) })
-	m.Largest = items[:min(largest, len(items))]
+	m.Largest = s.items
 	return m
 }

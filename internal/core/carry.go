@@ -25,16 +25,10 @@ func (c *Core) Carry(ctx context.Context, ref Ref, options DeriveOptions) (Deriv
 	if err != nil {
 		return Derived{}, err
 	}
-	history, err := historyAt(d.point)
+	history, err := d.point.History(carry.Reading{Mask: d.Harness != d.parent.Harness})
 	if err != nil {
 		return Derived{}, err
 	}
-	if d.Harness != d.parent.Harness {
-		history.Mask()
-	} else {
-		history.Clean()
-	}
-	history.Shorten(carry.LongOutput)
 	budget := cmp.Or(options.Budget, carry.Budget(windowOf(d.parent, d.Harness).Tokens))
 	if size := history.Tokens(); size > budget {
 		d.note("The history, about %s tokens, is over the budget of %s.", term.Count(size), term.Count(budget))
@@ -52,11 +46,10 @@ func (c *Core) Compact(ctx context.Context, ref Ref, options DeriveOptions) (Der
 	if err != nil {
 		return Derived{}, err
 	}
-	history, err := historyAt(d.point)
+	history, err := d.point.History(carry.Reading{Whole: max(options.Keep, 1)})
 	if err != nil {
 		return Derived{}, err
 	}
-	history.Clean()
 	if changed, err := d.compact(ctx, history, 0); err != nil {
 		return Derived{}, err
 	} else if !changed {
@@ -84,12 +77,9 @@ func (c *Core) CompactText(ctx context.Context, ref Ref, options DeriveOptions) 
 	if err != nil {
 		return Compacted{}, err
 	}
-	history, err := historyAt(point)
+	history, err := point.History(carry.Reading{Mask: !c.View.NoRedact, Whole: max(options.Keep, 1)})
 	if err != nil {
 		return Compacted{}, err
-	}
-	if !c.View.NoRedact {
-		history.Mask()
 	}
 	d := &derivation{core: c, parent: s, options: options, draft: harness.NewSession{Parent: s.Target()}}
 	d.Harness, d.draft.Env = s.Harness, c.Env
@@ -98,11 +88,6 @@ func (c *Core) CompactText(ctx context.Context, ref Ref, options DeriveOptions) 
 	}
 	_, err = d.compact(ctx, history, 0)
 	return Compacted{c.View.Text(history.Text(s.Ref())), OrNull(d.Summary), append([]string{}, d.Notes...), d.Warnings}, err
-}
-
-func historyAt(point carry.Point) (*carry.History, error) {
-	entries, err := point.Entries()
-	return carry.Read(entries), err
 }
 
 // windowOf returns the window of the model that a session would go on with in a harness.

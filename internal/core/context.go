@@ -40,12 +40,12 @@ func (c *Core) Context(ctx context.Context, ref Ref, budget int64) (ContextUse, 
 	if err != nil {
 		return ContextUse{}, err
 	}
-	entries, err := point.Entries()
+	scale := carry.Scale{Largest: largest}
+	history, err := point.History(carry.Reading{Scale: &scale})
 	if err != nil {
 		return ContextUse{}, err
 	}
-	measure, history, window := carry.Weigh(entries, largest), carry.Read(entries), windowOf(s, s.Harness)
-	history.Shorten(carry.LongOutput)
+	measure, window := scale.Measure(), windowOf(s, s.Harness)
 	if window.Estimated && !measure.Used.Estimated && measure.Used.Tokens > window.Tokens {
 		window.Tokens = max(measure.Used.Tokens, 1_000_000) // the model took it, so it is one of those with a long window
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"skein/internal/carry"
 	"skein/internal/catalog"
 	"skein/internal/harness"
 	"skein/internal/redact"
@@ -38,11 +39,10 @@ func (d *derivation) fork(ctx context.Context) (Derived, error) {
 			}
 		}
 		d.note("%s cannot load this session's own records, so the fork is written from its text.", d.Harness.Info().Title)
-		history, err := historyAt(d.point)
+		history, err := d.point.History(carry.Reading{Whole: len(d.point.Nodes)})
 		if err != nil {
 			return harness.Made{}, err
 		}
-		history.Clean()
 		return d.write(ctx, history)
 	})
 }
