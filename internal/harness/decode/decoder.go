@@ -5,6 +5,7 @@ package decode
 import (
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/valyala/fastjson"
 
@@ -79,6 +80,9 @@ func (d *Decoder) Seek(at session.Locator) { d.at, d.glued = session.Cursor{At: 
 // Parse parses a document. The result lasts until the next call.
 func (d *Decoder) Parse(data []byte) (*Value, error) {
 	d.raw, d.oversized = data, d.oversized || len(data) > keptBuffer
+	if hasTooManyValues(data) {
+		return nil, errManyValues
+	}
 	return d.parser.ParseBytes(data)
 }
 
@@ -108,6 +112,9 @@ func (d *Decoder) ParseAll(where, first string, rest []string) []*Value {
 
 // ParseNested parses JSON that was stored inside a string, and returns nil if it is none.
 func (d *Decoder) ParseNested(text string) *Value {
+	if hasTooManyValues(unsafe.Slice(unsafe.StringData(text), len(text))) {
+		return nil
+	}
 	value, _ := d.nested.Parse(text)
 	return value
 }

@@ -13,9 +13,6 @@ import (
 )
 
 const (
-	// MaxLine is the longest record that skein reads. Real ones reach tens of MB.
-	MaxLine = 512 << 20
-
 	offsetBits = 44
 	firstRead  = 16 << 10 // small, because a first listing wants only the head of most files
 	fullRead   = 256 << 10
@@ -102,22 +99,25 @@ func (r *lineReader) read(offset int64) error {
 	}
 	for {
 		if held+want > len(r.buf) {
-			r.buf = append(r.buf[:held], make([]byte, max(want, held/2))...)
-			r.buf, r.oversized = r.buf[:cap(r.buf)], cap(r.buf) > keptBuffer
+			if fits, err := r.makeRoom(offset, held); err != nil {
+				return r.part.failure(r.Decoder, offset, err)
+			} else if !fits {
+				overlong, held = int64(held), 0
+			}
 		}
 		n, err := input.Read(r.buf[held : held+want])
 		data, searched := r.buf[:held+n], held
 		for end := bytes.IndexByte(data[searched:], '\n'); end >= 0; end = bytes.IndexByte(data, '\n') {
 			end, searched = end+searched, 0
 			if overlong > 0 {
-				r.skip(offset, fmt.Sprintf("the line is longer than the limit of %d MB", MaxLine>>20))
+				r.skip(offset, errLongLine.Error())
 			} else if r.decode(data[:end], offset, true); r.stopped {
 				return nil
 			}
 			offset, data, overlong = offset+overlong+int64(end)+1, data[end+1:], 0
 			r.progress.Next = session.Cursor{At: Position(r.index, offset), Memo: r.Memo}
 		}
-		if len(data) > MaxLine || overlong > 0 {
+		if overlong > 0 {
 			overlong, data = overlong+int64(len(data)), nil
 		}
 		if len(data) < held+n {
@@ -125,7 +125,11 @@ func (r *lineReader) read(offset int64) error {
 		}
 		held, want = len(data), min(want*4, fullRead/2)
 		if errors.Is(err, io.EOF) {
-			r.emitted = false
+			if r.emitted = false; overlong > 0 {
+				r.skip(offset, errLongLine.Error())
+				r.provisional = true
+				return nil
+			}
 			r.decode(r.buf[:held], offset, false)
 			r.provisional = r.emitted
 			return nil
@@ -133,6 +137,26 @@ func (r *lineReader) read(offset int64) error {
 			return r.part.failure(r.Decoder, offset, err)
 		}
 	}
+}
+
+// makeRoom grows the buffer for a line that starts at an offset, of which it holds a part.
+// It measures a long line first, so that one past the limit is never held. An archive cannot be
+// read ahead cheaply, and such a line there may be endless, so it ends the reading.
+func (r *lineReader) makeRoom(offset int64, held int) (fits bool, err error) {
+	size := min(2*held, MaxLine+1)
+	if held > MaxLine {
+		return false, errLongLine
+	} else if held > keptBuffer/2 && !r.part.compressed() {
+		rest, err := r.part.distanceToLineEnd(offset + int64(held))
+		if err != nil || int64(held)+rest > MaxLine {
+			return false, err
+		}
+		size = held + int(rest)
+	}
+	grown := make([]byte, size+fullRead)
+	copy(grown, r.buf[:held])
+	r.buf, r.oversized = grown, r.oversized || len(grown) > keptBuffer
+	return true, nil
 }
 
 // decode handles one line. The CLI may be mid-write, so a last line that does
@@ -154,6 +178,8 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 	value, err := r.Parse(line)
 	if err == nil {
 		r.record(value)
+	} else if errors.Is(err, errManyValues) {
+		r.skip(offset, err.Error())
 	} else if lost := r.salvage(line, r.record); lost != "" && finished {
 		r.skip(offset, lost)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,11 +19,7 @@ import (
 	"skein/internal/harness"
 )
 
-const (
-	// MaxUnpacked is the most that skein unpacks from one compressed transcript.
-	MaxUnpacked = 32 << 30
-	sealWindow  = 4 << 10
-)
+const sealWindow = 4 << 10
 
 // Part is a file of JSON lines, plain or zstd-compressed, up to a length.
 type Part struct {
@@ -58,8 +55,10 @@ func (p Part) open(offset int64) (io.ReadCloser, error) {
 		return nil, err
 	}
 	length := p.Length
-	if length < 0 {
+	if length < 0 && p.compressed() {
 		length = MaxUnpacked
+	} else if length < 0 {
+		length = math.MaxInt64
 	}
 	if !p.compressed() {
 		return readCloser{io.NewSectionReader(file, offset, max(length-offset, 0)), func() { file.Close() }}, nil
@@ -141,18 +140,21 @@ func (d *Decoder) Document(path string) (*Value, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxLine+1))
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	} else if info.Size() > MaxLine {
+		d.Skip(filepath.Base(path), fmt.Sprintf("the document is larger than the limit of %d MB", MaxLine>>20))
+		return nil, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(file, info.Size()))
 	if err != nil {
 		return nil, err
 	}
 	data = bytes.Trim(bytes.TrimPrefix(data, []byte("\uFEFF")), "\x00 \r\n")
-	if len(data) > MaxLine {
-		d.Skip(filepath.Base(path), fmt.Sprintf("the document is larger than the limit of %d MB", MaxLine>>20))
-		return nil, nil
-	}
 	value, err := d.Parse(data)
 	if err != nil && len(data) > 0 {
-		d.Skip(filepath.Base(path), "not valid JSON")
+		d.Skip(filepath.Base(path), cause(err).Error())
 	}
 	return value, nil
 }

@@ -2,8 +2,9 @@ package decode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
-	"strings"
+	"errors"
 )
 
 // salvage recovers the whole records in a line that is not one JSON value, and
@@ -16,9 +17,8 @@ func (d *Decoder) salvage(line []byte, record func(*Value)) (lost string) {
 			continue
 		}
 		_, err := d.Parse(piece)
-		if lost = "not valid JSON"; err != nil && strings.Contains(err.Error(), "too big depth") {
-			lost = "nested more than 300 levels deep"
-		} else if d.salvageTrailing(piece, record) {
+		why := cause(cmp.Or(err, errInvalid))
+		if lost = why.Error(); errors.Is(why, errInvalid) && d.salvageTrailing(piece, record) {
 			lost = "half a record; the whole one after it was read"
 		}
 	}

@@ -1,12 +1,14 @@
 package pitfalls
 
 import (
+	"os"
 	"runtime"
 	"strings"
 	"testing"
 
 	"skein/internal/core"
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/session"
 )
 
@@ -17,15 +19,32 @@ func TestHugeLines(t *testing.T) {
 	h.wantFaults()
 }
 
+func allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestRecordsPastALimitCostOnlyThemselves(t *testing.T) {
+	h := newHome(t)
+	path := h.Write(file, user(0, "before"))
+	h.Check(os.Truncate(path, decode.MaxLine+1<<20)) // a sparse line
+	h.Append(file, "\n"+`{"data":[`+strings.Repeat("0,", decode.MaxValues)+"0]}\n"+
+		`{"data":`+strings.Repeat("[", 400)+strings.Repeat("]", 400)+"}\n"+user(1, strings.Repeat("a,", decode.MaxValues)))
+	if size := allocated(func() { h.equal("prompts", h.only().Summary.Prompts, 2) }); size > decode.MaxLine/2 {
+		t.Errorf("refusing them allocated %d bytes", size)
+	}
+	h.wantFaults("a line is longer than the limit of 256 MB", "a record has more than the limit of 2 million values", "nested more than 300 levels deep")
+}
+
 func TestHugeFiles(t *testing.T) {
 	const size = 64 << 20
 	h := newHome(t)
 	h.Write(rollout+".zst", codex(typed("long"))+strings.Repeat(`{"type":"world_state","payload":"`+strings.Repeat("x", 64<<10)+"\"}\n", size>>16)+codex(typed("end")))
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	h.equal("prompts", h.only().Summary.Prompts, 2)
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > size/2 {
-		t.Errorf("reading %d bytes allocated %d", size, after.TotalAlloc-before.TotalAlloc)
+	if used := allocated(func() { h.equal("prompts", h.only().Summary.Prompts, 2) }); used > size/2 {
+		t.Errorf("reading %d bytes allocated %d", size, used)
 	}
 }
 
