@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"time"
 
 	"skein/internal/catalog"
+	"skein/internal/harness"
 	"skein/internal/osenv"
 	"skein/internal/proc"
 	"skein/internal/worktree"
@@ -59,8 +62,23 @@ func (c *Core) ResolveWithin(ctx context.Context, scope Scope, text string) (Ref
 	return ref, err
 }
 
-// AskerTest returns a test for the session of the agent that started this process.
-func AskerTest() func(*catalog.Session) bool {
+// Asker returns the session of the agent that started this process and has just called on it, or nil.
+// Where its CLI leaves no proof, that is the one which it may hold and which was written last, moments ago.
+func (c *Core) Asker(ctx context.Context) (asker *catalog.Session, err error) {
+	const moments = time.Minute
+	if err := c.Catalog.Identify(ctx); err != nil {
+		return nil, err
+	}
 	self := proc.Process{PID: os.Getpid()}
-	return func(s *catalog.Session) bool { return s.PID != 0 && self.Below(s.PID) }
+	isAbove := func(pid int) bool { return pid != 0 && self.Below(pid) }
+	for _, s := range c.Catalog.Sessions() {
+		if s.State == catalog.Resumable || asker != nil && !s.LastActive.After(asker.LastActive) {
+			continue
+		}
+		if isAbove(s.PID) || s.State == catalog.Unknown && c.Now.Sub(s.LastActive) < moments &&
+			slices.ContainsFunc(c.Catalog.Holders(s.Harness), func(h harness.Holder) bool { return isAbove(h.PID) }) {
+			asker = s
+		}
+	}
+	return asker, nil
 }

@@ -80,10 +80,17 @@ func raiseLoopback() error {
 // nameUser gives the user an account, which Node and ssh insist on, and one that does not lead to a real home.
 func nameUser() error {
 	dir := os.Getenv(runDirVar)
-	passwd := filepath.Join(dir, "passwd")
-	entry := fmt.Appendf(nil, "dev:x:%d:%d::%s:/bin/bash\n", os.Getuid(), os.Getgid(), dir)
-	if err := os.WriteFile(passwd, entry, 0o600); err != nil {
-		return err
+	for name, entry := range map[string]string{
+		"passwd": fmt.Sprintf("dev:x:%d:%d::%s:/bin/bash\n", os.Getuid(), os.Getgid(), dir),
+		"group":  fmt.Sprintf("dev:x:%d:\n", os.Getgid()), // the only one in here; sshd would give a terminal to "tty"
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.WriteFile(path, []byte(entry), 0o600); err != nil {
+			return err
+		}
+		if err := unix.Mount(path, "/etc/"+name, "", unix.MS_BIND, ""); err != nil {
+			return err
+		}
 	}
-	return unix.Mount(passwd, "/etc/passwd", "", unix.MS_BIND, "")
+	return nil
 }

@@ -76,14 +76,21 @@ func searchSessions(ctx context.Context, l look, in searchArguments) (string, er
 		return "", errors.New("the query is empty; list_sessions needs none")
 	}
 	// The asker's own transcript holds the query, so it would be the best match for anything.
-	filter, isAsker := in.filter(l), core.AskerTest()
+	asker, err := l.Asker(ctx)
+	if err != nil {
+		return "", err
+	}
+	filter := in.filter(l)
 	inScope := filter.Only
-	filter.Only = func(s *catalog.Session) bool { return inScope(s) && !isAsker(s) }
+	filter.Only = func(s *catalog.Session) bool { return inScope(s) && (asker == nil || s.Transcript != asker.Transcript) }
 	found, err := l.Search(ctx, core.SearchOptions{Query: in.Query, Filter: filter, Limit: reach})
 	if err != nil {
 		return "", err
 	}
 	p := newPage(in.Budget, append(l.Warnings(), found.Warnings...))
+	if asker != nil && inScope(asker) {
+		p.add("Not searched: " + l.View.Label(shortRef(asker)) + ", which is this conversation.\n")
+	}
 	for _, correction := range found.Corrections {
 		p.add(fmt.Sprintf("Nothing matches %q; these match the near spelling %q.\n", correction.From, cmp.Or(l.View.Line(correction.To), "…")))
 	}

@@ -36,6 +36,7 @@ func (r recall) addTo(server *sdk.Server) {
 func addRecall[In any](server *sdk.Server, r recall, searches bool, answer func(context.Context, look, In) (string, error), name, title, description string) {
 	tool := &sdk.Tool{
 		Name: name, Title: title, Description: description,
+		Meta:        sdk.Meta{"anthropic/alwaysLoad": true}, // or Claude Code hides it until the model thinks of looking
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
 	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
