@@ -19,18 +19,19 @@ import (
 // A bench is a corpus, a skein binary and the places where that binary may write.
 type bench struct {
 	options
-	ctx     context.Context
-	scratch string
-	truth   *corpus.Truth
-	stores  []string
-	before  usage // of the stores, before skein first ran
+	ctx       context.Context
+	scratch   string
+	generated bool // the corpus is this run's own
+	truth     *corpus.Truth
+	stores    []string
+	before    usage // of the stores, before skein first ran
 
 	user    *user                    // has the corpus alone
 	growing func() (*growing, error) // has the big session too
 }
 
 func newBench(ctx context.Context, o options, scratch string, progress io.Writer) (b *bench, err error) {
-	b = &bench{options: o, ctx: ctx, scratch: scratch}
+	b = &bench{options: o, ctx: ctx, scratch: scratch, generated: o.home == ""}
 	if b.skein == "" {
 		b.skein = filepath.Join(scratch, "skein")
 		build := exec.CommandContext(ctx, "go", "build", "-o", b.skein, "skein/cmd/skein")

@@ -22,8 +22,11 @@ import (
 	"skein/internal/corpus"
 )
 
-// rows lists every measurement. A new area is one file and one name here.
-func rows() []row { return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows()) }
+// rows lists every measurement. A new area is one file and one name here. The last ones link the corpus's
+// files, which makes every earlier cache stale.
+func rows() []row {
+	return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows(), historyRows())
+}
 
 type options struct {
 	corpus           corpus.Options

@@ -28,7 +28,7 @@ func launchIfAsked() {
 		return
 	}
 	cmd := exec.Command(os.Args[3], os.Args[4:]...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	start := time.Now()
 	err := cmd.Run()
 	if elapsed := time.Since(start); cmd.ProcessState != nil {
@@ -44,25 +44,35 @@ func launchIfAsked() {
 // errNoMatch is exit status 1, by which skein and rg say that nothing matched.
 var errNoMatch = errors.New("exit status 1")
 
-// launch runs a command with exactly the given environment and its output in a pipe.
-func (b *bench) launch(env []string, argv ...string) (p process, err error) {
+// launcher prepares a command with exactly the given environment, and names the file that will tell its cost.
+func (b *bench) launcher(env []string, argv ...string) (cmd *exec.Cmd, report string, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return p, err
+		return nil, "", err
 	}
 	program, err := exec.LookPath(argv[0])
 	if err != nil {
+		return nil, "", err
+	}
+	report = filepath.Join(b.scratch, "report")
+	cmd = exec.CommandContext(b.ctx, self, append([]string{launcherFlag, report, program}, argv[1:]...)...)
+	cmd.Env, cmd.Dir = append([]string{}, env...), b.scratch // a nil Env would inherit ours
+	return cmd, report, nil
+}
+
+// launch runs a command with exactly the given environment and its output in a pipe.
+func (b *bench) launch(env []string, argv ...string) (p process, err error) {
+	cmd, report, err := b.launcher(env, argv...)
+	if err != nil {
 		return p, err
 	}
-	report := filepath.Join(b.scratch, "report")
-	cmd := exec.CommandContext(b.ctx, self, append([]string{launcherFlag, report, program}, argv[1:]...)...)
 	var stderr bytes.Buffer
-	cmd.Env, cmd.Dir, cmd.Stderr = append([]string{}, env...), b.scratch, &stderr // a nil Env would inherit ours
+	cmd.Stderr = &stderr
 	if p.stdout, err = cmd.Output(); err == nil {
 		err = p.read(report)
 	}
 	if err != nil {
-		err = fmt.Errorf("%s %q: %w: %s", filepath.Base(program), argv[1:], err, strings.TrimSpace(stderr.String()))
+		err = fmt.Errorf("%s %q: %w: %s", filepath.Base(argv[0]), argv[1:], err, strings.TrimSpace(stderr.String()))
 	}
 	return p, err
 }
