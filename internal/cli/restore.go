@@ -85,11 +85,12 @@ func (a *app) showLost(c *core.Core, lost []core.Lost, options restoreOptions) e
 	var rows [][]term.Cell
 	for i, l := range lost {
 		var note term.Cell
-		if l.Problem != nil {
+		switch {
+		case l.Problem != nil:
 			note = term.Cell{Text: safetext.Line(l.Problem.Error()), Colour: term.Red}
-		} else if l.Launch.Member != 0 {
+		case l.Launch.Member != 0:
 			note = term.Cell{Text: "with its group", Colour: term.Dim}
-		} else if l.Launch.ID == 0 {
+		case l.Launch.ID == 0:
 			note = term.Cell{Text: "last seen running", Colour: term.Dim}
 		}
 		rows = append(rows, []term.Cell{

@@ -46,11 +46,12 @@ func (c *Core) Restore(ctx context.Context, chosen []Lost, regroup func(context.
 	windows := map[string]string{} // from a lost window to the one that stands for it
 	for _, one := range chosen {
 		result := Restored{Lost: one}
-		if !slices.ContainsFunc(stillLost, func(l Lost) bool { return l.Launch.ID == one.Launch.ID && l.Launch.Session == one.Launch.Session }) {
+		switch {
+		case !slices.ContainsFunc(stillLost, func(l Lost) bool { return l.Launch.ID == one.Launch.ID && l.Launch.Session == one.Launch.Session }):
 			result.Problem = ErrOpenAlready
-		} else if one.Launch.Member != 0 {
+		case one.Launch.Member != 0:
 			result.Opened, result.Problem = regroup(ctx, one.Launch)
-		} else if one.Problem == nil {
+		case one.Problem == nil:
 			result.Opened, result.Problem = fresh.bringBack(ctx, one, windows, warn)
 		}
 		results = append(results, result)

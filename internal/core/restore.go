@@ -12,6 +12,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/osenv"
+	"skein/internal/proc"
 	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/tmux"
@@ -47,7 +48,7 @@ func (c *Core) Lost(ctx context.Context) (lost []Lost, err error) {
 	offer := func(l store.Launch, sighting store.Sighting) {
 		h, err := all.Find(l.Session.Harness)
 		_, launched := c.runningIn(l.Session)
-		if s := c.Find(l.Session); err != nil || l.Session.ID != "" && (taken[l.Session] || launched || s != nil && s.State == catalog.Running) {
+		if s := c.Find(l.Session); err != nil || l.Session.ID != "" && (taken[l.Session] || launched || s != nil && s.State == catalog.Running && !heldUnseen(s)) {
 			return
 		}
 		taken[l.Session] = true
@@ -113,10 +114,18 @@ func (c *Core) obstacleTo(lost Lost) error {
 	if record := c.Stored().Session(l.Session); c.Find(l.Session) == nil && record != nil && !record.Unwritten {
 		return fmt.Errorf("its session is no longer in the %s store", lost.Harness.Info().Title)
 	}
+	if s := c.Find(l.Session); s != nil && heldUnseen(s) {
+		return fmt.Errorf("a background process of %s (%d) still holds it; try again in a minute", lost.Harness.Info().Title, s.PID)
+	}
 	if !isDir(l.Dir) {
 		return fmt.Errorf("its folder is gone: %s", l.Dir)
 	}
 	return nil
+}
+
+// heldUnseen reports whether a session is held by a process on no terminal. Codex's daemon keeps one for a while after its pane has gone.
+func heldUnseen(s *catalog.Session) bool {
+	return s.State == catalog.Running && s.PID != 0 && !proc.Process{PID: s.PID}.Foreground(s.PID)
 }
 
 // planRestore opens the agent's own session or, if that was never written, makes it again.
