@@ -4,9 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"skein/internal/harness"
+	"skein/internal/harness/equip"
 	"skein/internal/proc"
 )
 
@@ -43,10 +48,41 @@ func (h Harness) inbox(to harness.Address) string {
 			if record.pid != to.PID && (proc.Process{PID: record.pid}).Parent() != to.PID { // a launcher's child
 				continue
 			}
-			if alive, _ := record.alive(); alive {
+			if alive, _ := record.alive(); alive && acceptsPeers(root, record.pid, to.Folder) {
 				return record.inbox
 			}
 		}
 	}
 	return ""
+}
+
+// acceptsPeers reports whether a message would get through. One that bypasses permissions opens a dialog
+// for each, unless the person has said to accept them. That would admit any other session too, so skein does not.
+func acceptsPeers(root string, pid int, launchFolder string) bool {
+	var chosen struct {
+		CrossSessionInbound string
+		Permissions         struct{ DefaultMode string }
+	}
+	project := filepath.Join(proc.Process{PID: pid}.Env().Dir, ".claude")
+	for _, file := range []string{
+		filepath.Join(root, "settings.json"), filepath.Join(project, "settings.json"),
+		filepath.Join(project, "settings.local.json"), filepath.Join(launchFolder, "settings.json"),
+	} {
+		if data, err := os.ReadFile(file); err == nil && filepath.IsAbs(file) {
+			_ = json.Unmarshal(data, &chosen) // a later file overrides what it names
+		}
+	}
+	if chosen.CrossSessionInbound != "" {
+		return chosen.CrossSessionInbound == "accept"
+	}
+	running, _ := proc.NewTable().Running("claude")
+	i := slices.IndexFunc(running, func(p proc.Process) bool { return p.PID == pid })
+	if i < 0 {
+		return false
+	}
+	flags := equip.Flags(&harness.Command{Argv: running[i].Argv})
+	bypasses := func(arg string) bool {
+		return strings.HasSuffix(arg, "bypassPermissions") || strings.HasSuffix(arg, "dangerously-skip-permissions")
+	}
+	return !slices.ContainsFunc(flags, bypasses) && (!bypasses(chosen.Permissions.DefaultMode) || harness.Options{Args: flags}.Passes("--permission-mode"))
 }
