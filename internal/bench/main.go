@@ -20,12 +20,13 @@ import (
 	"strings"
 
 	"skein/internal/corpus"
+	"skein/internal/lab/standin"
 )
 
 // rows lists every measurement. A new area is one file and one name here. The last ones link the corpus's
 // files, which makes every earlier cache stale.
 func rows() []row {
-	return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows(), historyRows())
+	return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows(), leadRows(), historyRows())
 }
 
 type options struct {
@@ -37,6 +38,7 @@ type options struct {
 }
 
 func main() {
+	standin.RunIfCalled()
 	launchIfAsked()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)

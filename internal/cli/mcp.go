@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"skein/internal/core"
 	"skein/internal/fleet"
 	"skein/internal/mcp"
 )
@@ -27,6 +28,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				a.Hint("This is a server for an agent CLI to start; see skein mcp --help. Ctrl-D ends it.")
 			}
 			if group {
+				a.options.Env = core.LaunchedWith(a.options.Env)
 				go a.fleet().KeepSupervised(cmd.Context())
 				return mcp.Serve(cmd.Context(), mcp.NewGroupServer(a.fleet(), buildVersion()), a.In, a.Out)
 			}

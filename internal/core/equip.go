@@ -13,6 +13,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/osenv"
+	"skein/internal/proc"
 	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/tmux"
@@ -56,6 +57,17 @@ func (c *Core) equipped(plan Plan, launch int64, warn func(string)) (harness.Com
 		return plan.Command, nil
 	}
 	return command, nil
+}
+
+// LaunchedWith returns, for a server that an agent has started, the environment that skein gave that agent. Helpers
+// start in it, and not in the server's own, to which a CLI adds its variables and from which Copilot drops its provider.
+func LaunchedWith(own osenv.Env) osenv.Env {
+	agent := proc.Process{PID: os.Getppid()}.Env().Own()
+	if launch := own.Get(launchVariable); launch == "" || agent.Get(launchVariable) != launch {
+		return own
+	}
+	agent.Dir = own.Dir
+	return agent
 }
 
 // sweepLaunchFolders removes the folders of launches that are over, and any that an earlier database left for the new one.
