@@ -72,6 +72,12 @@ func TestBrowserFromSearchToRestore(t *testing.T) {
 		t.Errorf("the fork lacks its parent's last turn: %v", request)
 	}
 
+	browser.Type("second\t")
+	browser.Type("and what fish\r")
+	fork.WaitFor("ack: and what fish")
+	browser.WaitFor("Sent to")
+	browser.Press("C-u")
+
 	l.Tmux("resize-pane", "-Z", "-t", fork.ID)
 	browser.Type("second")
 	waitForRow(browser, "▌", "second try")
@@ -130,4 +136,31 @@ func TestDemoLeavesNothingBehind(t *testing.T) {
 	if status := browser.WaitExit(); status != 0 || files() != before {
 		t.Errorf("status %d; the home held\n%s\nand now holds\n%s", status, before, files())
 	}
+}
+
+func TestBrowserIncludesAnotherMachine(t *testing.T) {
+	t.Parallel()
+	here, box := lab.New(t), lab.New(t)
+	here.Headless(lab.Claude, here.Repo, "the word is zebra")
+	box.Headless(lab.Claude, box.Repo, "the word is okapi")
+	box.Write(".bash_profile", "PATH="+box.Env["PATH"]+"\n")
+	here.Write("box/slow", "")
+	here.Write(".config/skein/config.toml", "host_timeout = 600\n")
+	here.Connect("box", box)
+	// The host answers only once the test lets it.
+	box.Write(".bashrc", "while [ -e "+here.Path("box/slow")+" ]; do sleep 0.1; done\n")
+
+	browser := openBrowser(here, "skein", "--host", "box", "--host", "stranger")
+	waitForRow(browser, "▌", "zebra")
+	browser.WaitFor("stranger cannot be reached")
+	browser.WaitFor("asking box…")
+	here.Output(here.Home, "rm", "box/slow")
+	waitForRow(browser, "okapi", "@box")
+
+	browser.Type("okap")
+	waitForRow(browser, "▌", "okapi", "@box")
+	browser.WaitFor("ack: the word is okapi") // the preview
+	there := newPane(here, func() { browser.Press("Enter") })
+	there.WaitFor("ack: the word is okapi")
+	here.Until("the session to run there", func() bool { return listSessions(box)[0].State == "running" })
 }

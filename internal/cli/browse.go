@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +55,7 @@ func (a *app) canBrowse() bool {
 }
 
 func (a *app) browseToResume(cmd *cobra.Command, query string, options launchOptions) error {
-	if options.json || options.detach || !a.canBrowse() && !(options.print && a.ErrIsTerminal) {
+	if options.json || options.detach || !a.canBrowse() && (!options.print || !a.ErrIsTerminal) {
 		return errors.New("REF is missing; usage: " + strings.Replace(cmd.UseLine(), "[REF]", "REF", 1))
 	}
 	return a.browse(cmd.Context(), tui.Options{Query: query, Launch: options.LaunchOptions, Print: options.print})
@@ -93,12 +95,14 @@ func (a *app) demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer os.RemoveAll(home) //nolint:errcheck // it is in the temporary folder
+			defer os.RemoveAll(home)                                         //nolint:errcheck // it is in the temporary folder
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP) // a closed terminal must not leave the folder behind
+			defer stop()
 			options.Core.View = a.options.View
-			if options.Core.Env, err = demo.Write(cmd.Context(), home); err != nil {
+			if options.Core.Env, err = demo.Write(ctx, home); err != nil {
 				return err
 			}
-			if err = a.browse(cmd.Context(), options); errors.Is(err, context.Canceled) && cmd.Context().Err() == nil {
+			if err = a.browse(ctx, options); errors.Is(err, context.Canceled) && ctx.Err() == nil {
 				return nil // there was nothing to choose
 			}
 			return err

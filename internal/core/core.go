@@ -41,9 +41,9 @@ type Core struct {
 	// KeepProblem says, after Close, why the kept sessions could not be brought up to date.
 	KeepProblem error
 
-	vault        atomic.Pointer[keep.Vault]
+	vault        *atomic.Pointer[keep.Vault]
 	vaultProblem error
-	dropped      atomic.Bool         // this look at the stores still has sessions that the vault gave up
+	dropped      *atomic.Bool        // this look at the stores still has sessions that the vault gave up
 	openIndex    func() *index.Index // nil without a cache
 	stored       func() (*store.Snapshot, error)
 	located      bool // it has looked at the panes
@@ -59,6 +59,7 @@ func Open(options Options) (*Core, error) {
 		return nil, err
 	}
 	c := &Core{Options: options, Config: settings, Now: time.Now(), Store: store.In(options.Env.DataDir())}
+	c.vault, c.dropped = new(atomic.Pointer[keep.Vault]), new(atomic.Bool) // shared with any copy
 	c.openIndex = sync.OnceValue(c.loadIndex)
 	if options.WillSearch {
 		go c.openIndex()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -68,7 +69,7 @@ func (w writer) write(ctx context.Context, tx *store.Tx, s sample) error {
 		return err
 	}
 	parent := w.made[s.forkOf]
-	said := append(parent.said[:s.inherits:s.inherits], s.said...)
+	said := slices.Concat(parent.said[:s.inherits], s.said)
 	made, err := h.(harness.Writer).Write(ctx, draft, said)
 	if err != nil {
 		return err

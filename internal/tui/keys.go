@@ -122,7 +122,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		m.action.stop()
 		m.refresh()
 		return m.warn("Cancelled.")
-	case m.reader != nil && m.reader.press(m, key):
+	case m.reader != nil && m.reader.press(key):
 		return nil
 	}
 	if a, ok := find(m.actions(), name); ok {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -230,4 +231,35 @@ func TestFieldEditsByCharacterAndWord(t *testing.T) {
 			t.Errorf("%q gives %q, want %q", input, d.query(), want)
 		}
 	}
+}
+
+func TestASessionDueToBeDeletedCanBeKept(t *testing.T) {
+	d := newDriver(t, 140, 30, Options{Query: "VAT"})
+	d.lacks("Due to be deleted")
+	path, monthAgo := d.sessions.selected().Source.Path, time.Now().AddDate(0, 0, -27)
+	d.check(os.Chtimes(path, monthAgo, monthAgo))
+	d.lookAgain()
+	d.shows("Due to be deleted in 3 days", "alt+k keep")
+	d.keys(alt("k"))
+	d.lacks("Due to be deleted")
+	d.check(os.Remove(path))
+	d.lookAgain()
+	d.shows("only skein has it")
+	d.keys(down, up, help, esc, alt("k"), enter)
+	if _, err := os.Stat(path); err == nil {
+		t.Error("looking at it put it back in the store")
+	}
+	d.selects("VAT")
+	d.keys(alt("k"), "y")
+	d.lacks("rounding is off")
+}
+
+func TestTheSideIsRemembered(t *testing.T) {
+	d := newDriver(t, 100, 24, Options{})
+	d.keys(alt("o"))
+	d.shows("No orchestrator has run")
+	d.sessions = sessionList{}
+	d.pending = append(d.pending, d.Init())
+	d.settle()
+	d.shows("No orchestrator has run")
 }

@@ -118,11 +118,12 @@ func sessionHead(look core.Look, s *catalog.Session, o facts, query *search.Quer
 		head = append(head, paint(term.Yellow, safetext.Line(core.WithoutFlags(o.Resume))))
 	}
 	kept := ""
-	if o.Due {
+	switch {
+	case o.Due:
 		head = append(head, paint(term.Yellow, "Due to be deleted "+o.When(look.Now)+"; alt+k keeps it"))
-	} else if o.Rescued {
+	case o.Rescued:
 		kept = "only skein has it"
-	} else if o.Kept {
+	case o.Kept:
 		kept = "kept"
 	}
 	head = append(head, dim(safetext.Line(term.Dotted(s.Host, kept, s.Harness.Info().Program+":"+s.ShortID, term.FitPath(look.Env.Tilde(s.CWD), width/2),

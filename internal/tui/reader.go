@@ -149,7 +149,7 @@ func (r *reader) nextTurn(direction int) {
 }
 
 // press handles typing and scrolling, and reports whether the key was one of those.
-func (r *reader) press(m *model, key tea.KeyPressMsg) bool {
+func (r *reader) press(key tea.KeyPressMsg) bool {
 	name := nameOf(key)
 	if r.typing {
 		if leaves(name) {
