@@ -57,7 +57,7 @@ func TestBrowserShowsAndResumesAnOrchestration(t *testing.T) {
 	head.Submit("plan the zoo\n" + mockmodel.Use("spawn_agent", map[string]string{"task": "count the okapis", "name": "counter"}))
 	l.Model.Wait(mockmodel.Prompted("count the okapis"))
 	browser.Press("M-o")
-	waitForRow(browser, "ORCH", "plan the zoo")
+	waitForRow(browser, "claude", "ORCH")
 	browser.WaitFor("Show 1 hidden agent session")
 	waitForRow(browser, "1", "in progress", "count the okapis")
 	l.Reboot()
@@ -77,5 +77,4 @@ func TestBrowserShowsAndResumesAnOrchestration(t *testing.T) {
 	browser.WaitFor("Agents 2")
 	browser.Press("C-u")
 	waitForRow(browser, "◆", "running")
-	t.Log(browser.Screen("-e"))
 }

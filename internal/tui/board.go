@@ -32,7 +32,7 @@ func (t typesetting) board(ctx context.Context, look core.Look) (p page) {
 	if err != nil {
 		return p.failed(err, t.width)
 	}
-	p.head = []string{paint(term.Bold, cmp.Or(textOf(g.Goal), g.ID)), dim(safetext.Line(term.Dotted(g.Harness, look.Env.Tilde(g.Dir), textOf(g.Integration))))}
+	p.head = []string{paint(term.Bold, cmp.Or(textOf(g.Goal), "Group "+g.ID)), dim(safetext.Line(term.Dotted(g.Harness, look.Env.Tilde(g.Dir), textOf(g.Integration))))}
 	if g.NeedsYou {
 		p.add(append(wrapped(term.Highlight, "It asks: "+cmp.Or(textOf(g.Question), "(hidden)"), t.width, 12), "")...)
 	}

@@ -139,7 +139,7 @@ func groupState(g *fleet.Group) string {
 }
 
 func (m *model) groupRow(g *fleet.Group, c columns, selected bool) []string {
-	title, colour := cmp.Or(m.Core.View.Line(textOf(g.Goal)), g.ID), term.Plain
+	title, colour := cmp.Or(m.Core.View.Line(textOf(g.Goal)), "Orchestration"), term.Plain
 	if selected {
 		colour = term.Bold
 	}
