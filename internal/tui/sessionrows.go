@@ -128,7 +128,7 @@ func (m *model) rowLines(r row, c columns, selected bool, width int) []string {
 	if best.Kind == "title" || best.Kind == "name" {
 		best.Kind, best.Text = "prompt", s.Summary.FirstPrompt
 	}
-	return []string{line, m.snippet(harnessWidth+2+2*r.Depth, best.Kind, best.Text, width)}
+	return []string{line, term.Fit(m.snippet(harnessWidth+2+2*r.Depth, best.Kind, best.Text, width), width)}
 }
 
 func (m *model) snippet(indent int, kind, text string, width int) string {
