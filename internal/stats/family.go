@@ -58,6 +58,7 @@ func (t *tally) addFamily(family []*catalog.Session) {
 		} else {
 			t.addSpends(s, s.Transcript, nil)
 		}
+		t.countIdle(s)
 		return
 	}
 	seen := &sightings{byKey: map[uint64]int64{}, byTime: map[uint64]*catalog.Session{}}
@@ -65,6 +66,7 @@ func (t *tally) addFamily(family []*catalog.Session) {
 		for _, transcript := range s.Transcripts() {
 			t.addSpends(s, transcript, seen)
 		}
+		t.countIdle(s)
 	}
 }
 

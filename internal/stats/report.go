@@ -137,9 +137,20 @@ func (t *tally) covers(at int64) bool {
 func (t *tally) add(s *catalog.Session, day string, models []string, amounts []Amount) {
 	for i, a := range amounts {
 		if a != (Amount{}) {
-			for _, row := range [...]*Row{&t.total, t.days.row(day), t.projects.row(s.CWD), t.harnesses.row(s.Harness.Info().Name), t.models.row(models[i])} {
-				row.add(s, a)
-			}
+			t.count(s, day, models[i], a)
 		}
+	}
+}
+
+func (t *tally) count(s *catalog.Session, day, model string, a Amount) {
+	for _, row := range [...]*Row{&t.total, t.days.row(day), t.projects.row(s.CWD), t.harnesses.row(s.Harness.Info().Name), t.models.row(model)} {
+		row.add(s, a)
+	}
+}
+
+// countIdle counts a session that spent nothing of its own, such as a fork that was never prompted.
+func (t *tally) countIdle(s *catalog.Session) {
+	if at := max(s.LastActive.UnixMilli(), 0); t.total.counted != s && t.Chosen(s) && t.covers(at) {
+		t.count(s, t.day(at), s.Summary.Model, Amount{})
 	}
 }
