@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"skein/internal/catalog"
@@ -36,7 +37,11 @@ func (c *Core) Stats(ctx context.Context, filter Filter) (s Stats, err error) {
 	if err != nil {
 		return s, err
 	}
-	usage := c.openUsage()
+	var usage *stats.Cache
+	var loading sync.WaitGroup
+	loading.Go(func() { usage = c.openUsage() })
+	c.Catalog.Sessions() // put together meanwhile; they last unless a transcript has changed
+	loading.Wait()
 	defer usage.Close()
 	if err := usage.Update(ctx, c.Catalog, c.progress("Adding up sessions")); err != nil {
 		return s, err

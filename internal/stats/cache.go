@@ -16,7 +16,7 @@ import (
 )
 
 // format is raised when the layout changes.
-const format = " usage 1"
+const format = " usage 2"
 
 // record is what one transcript spent. It holds no text but the names of models.
 type record struct {
@@ -24,7 +24,8 @@ type record struct {
 	first, last int64 // the times of its spends
 	models      []string
 	sums        []Amount // by model, for a transcript that shares nothing with another
-	packed      []byte   // the spends, which most reports never unpack
+	count       int
+	packed      []byte // the spends, which most reports never unpack
 }
 
 func (r *record) code(c *wire.Codec) {
@@ -34,12 +35,23 @@ func (r *record) code(c *wire.Codec) {
 	wire.Int(c, &r.last)
 	c.Strings(&r.models)
 	wire.Slice(c, &r.sums, (*Amount).code)
+	wire.Int(c, &r.count)
 	c.Bytes(&r.packed)
 }
 
-func (r *record) spends() (spends []session.Spend) {
-	_ = wire.Decode(r.packed, func(c *wire.Codec) { wire.Slice(c, &spends, (*session.Spend).Code) }) // the file's checksum has held
+// spends unpacks the spends into a buffer, which may be nil.
+func (r *record) spends(buffer []session.Spend) []session.Spend {
+	spends := slices.Grow(buffer[:0], r.count)[:r.count]
+	_ = wire.Decode(r.packed, layoutOf(spends)) // the file's checksum has held
 	return spends
+}
+
+func layoutOf(spends []session.Spend) func(*wire.Codec) {
+	return func(c *wire.Codec) {
+		for i := range spends {
+			spends[i].Code(c)
+		}
+	}
 }
 
 func newRecord(t *catalog.Transcript, spending session.Spending) *record {
@@ -59,7 +71,7 @@ func newRecord(t *catalog.Transcript, spending session.Spending) *record {
 		r.first, r.last = min(r.first, s.At), max(r.last, s.At)
 		r.sums[s.Model].add(amountOf(s, bills, t.IsHelper()))
 	}
-	r.packed = wire.Append(nil, func(c *wire.Codec) { wire.Slice(c, &spending.Spends, (*session.Spend).Code) })
+	r.count, r.packed = len(spending.Spends), wire.Append(nil, layoutOf(spending.Spends))
 	return r
 }
 

@@ -9,7 +9,10 @@ import (
 	"skein/internal/session"
 )
 
-const deepest = 64 // generations; a loop of parents must end
+const (
+	deepest = 64   // generations; a loop of parents must end
+	copying = 2000 // milliseconds that a CLI may take to write a fork
+)
 
 // families groups the sessions that may hold copies of one another's turns, each with its elders first.
 func families(sessions []*catalog.Session) [][]*catalog.Session {
@@ -48,7 +51,7 @@ func families(sessions []*catalog.Session) [][]*catalog.Session {
 }
 
 func (t *tally) addFamily(family []*catalog.Session) {
-	if !slices.ContainsFunc(family, t.Chosen) {
+	if !slices.ContainsFunc(family, func(s *catalog.Session) bool { return t.chosen[s] }) {
 		return
 	}
 	s := family[0]
@@ -61,10 +64,11 @@ func (t *tally) addFamily(family []*catalog.Session) {
 		t.countIdle(s)
 		return
 	}
-	seen := &sightings{byKey: map[uint64]int64{}, byTime: map[uint64]*catalog.Session{}}
+	clear(t.seen.byKey)
+	clear(t.seen.byTime)
 	for _, s := range family {
 		for _, transcript := range s.Transcripts() {
-			t.addSpends(s, transcript, seen)
+			t.addSpends(s, transcript, &t.seen)
 		}
 		t.countIdle(s)
 	}
@@ -100,9 +104,11 @@ func (seen *sightings) isCopy(s *catalog.Session, spend *session.Spend) bool {
 	}
 	tokens := dirscan.Mix(uint64(spend.Kind), uint64(spend.Input), uint64(spend.Output), uint64(spend.CacheRead), uint64(spend.CacheWrite))
 	key, moment := tokens^spend.Key, tokens^uint64(spend.At)
-	// Some ids are only counters, which a fork and its parent both go on with.
+	// Some ids are only counters, which a fork and its parent both go on with. So
+	// a copy with a new time must also have been written as the fork was made.
 	at, known := seen.byKey[key]
-	if known && (at == spend.At || s.ParentID != "" && at < s.Summary.Started.UnixMilli()) {
+	forkedAt := s.Summary.Started.UnixMilli()
+	if known && (at == spend.At || s.ParentID != "" && at < forkedAt && spend.At < forkedAt+copying) {
 		return true
 	}
 	if other := seen.byTime[moment]; other != nil && other != s {
@@ -119,8 +125,9 @@ func (t *tally) addSpends(s *catalog.Session, transcript *catalog.Transcript, se
 	if r == nil {
 		return
 	}
-	spends := seen.own(s, r.spends())
-	if !t.Chosen(s) {
+	t.buffer = r.spends(t.buffer)
+	spends := seen.own(s, t.buffer)
+	if !t.chosen[s] {
 		return
 	}
 	amounts, day, bills := make([]Amount, len(r.models)), "", bills{}
@@ -149,7 +156,7 @@ func (t *tally) addSpends(s *catalog.Session, transcript *catalog.Transcript, se
 func (t *tally) inheritedBill(s *catalog.Session, run uint64, forkedAt int64) (dollars float64) {
 	for elder, depth := s.Parent, 0; elder != nil && dollars == 0 && depth < deepest; elder, depth = elder.Parent, depth+1 {
 		if r := t.records[elder.Source.Key]; r != nil {
-			for _, spend := range r.spends() {
+			for _, spend := range r.spends(nil) {
 				if spend.Kind == session.Billed && spend.Key == run && spend.At <= forkedAt {
 					dollars = spend.Cost
 				}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skein/internal/catalog"
+	"skein/internal/parallel"
 	"skein/internal/session"
 	"skein/internal/wire"
 )
@@ -68,6 +69,11 @@ func (r *Row) add(s *catalog.Session, a Amount) {
 	}
 }
 
+func (r *Row) merge(other *Row) {
+	r.Amount.add(other.Amount)
+	r.Sessions, r.Costed = r.Sessions+other.Sessions, r.Costed+other.Costed
+}
+
 // Report is a total and four ways to split it. Days are in order; the others have the most tokens first.
 type Report struct {
 	Total                             Row
@@ -100,20 +106,50 @@ func (g group) sorted(order func(a, b *Row) int) []*Row {
 	return rows
 }
 
-// tally is a report in the making.
+func (g group) merge(other group) {
+	for name, row := range other {
+		g.row(name).merge(row)
+	}
+}
+
+// tally is a report in the making, of some of the families.
 type tally struct {
 	*Cache
 	Options
+	chosen                            map[*catalog.Session]bool
 	total                             Row
 	days, projects, harnesses, models group
-	dayOf                             map[int64]string // by quarter of an hour, which no zone divides
+
+	dayOf  map[int64]string // by quarter of an hour, which no zone divides
+	seen   sightings
+	buffer []session.Spend
 }
 
 // Report adds up the sessions' records. What a fork inherited counts once, for the session that spent it.
 func (c *Cache) Report(sessions []*catalog.Session, options Options) Report {
-	t := tally{Cache: c, Options: options, days: group{}, projects: group{}, harnesses: group{}, models: group{}, dayOf: map[int64]string{}}
-	for _, family := range families(sessions) {
-		t.addFamily(family)
+	const shares = 4 // fixed, so that costs are summed in the same order everywhere
+	chosen, all := make(map[*catalog.Session]bool, len(sessions)), families(sessions)
+	for _, s := range sessions {
+		chosen[s] = options.Chosen(s)
+	}
+	tallies := make([]*tally, shares)
+	parallel.Each(tallies, func(share int, _ *tally) {
+		t := &tally{
+			Cache: c, Options: options, chosen: chosen, days: group{}, projects: group{}, harnesses: group{}, models: group{},
+			dayOf: map[int64]string{}, seen: sightings{map[uint64]int64{}, map[uint64]*catalog.Session{}},
+		}
+		for i := share; i < len(all); i += shares {
+			t.addFamily(all[i])
+		}
+		tallies[share] = t
+	})
+	t := tallies[0]
+	for _, other := range tallies[1:] {
+		t.total.merge(&other.total)
+		t.days.merge(other.days)
+		t.projects.merge(other.projects)
+		t.harnesses.merge(other.harnesses)
+		t.models.merge(other.models)
 	}
 	busiest := func(a, b *Row) int { return cmp.Compare(b.Tokens.Total(), a.Tokens.Total()) }
 	return Report{t.total, t.days.sorted(func(_, _ *Row) int { return 0 }), t.projects.sorted(busiest), t.harnesses.sorted(busiest), t.models.sorted(busiest)}
@@ -150,7 +186,7 @@ func (t *tally) count(s *catalog.Session, day, model string, a Amount) {
 
 // countIdle counts a session that spent nothing of its own, such as a fork that was never prompted.
 func (t *tally) countIdle(s *catalog.Session) {
-	if at := max(s.LastActive.UnixMilli(), 0); t.total.counted != s && t.Chosen(s) && t.covers(at) {
+	if at := max(s.LastActive.UnixMilli(), 0); t.total.counted != s && t.chosen[s] && t.covers(at) {
 		t.count(s, t.day(at), s.Summary.Model, Amount{})
 	}
 }
