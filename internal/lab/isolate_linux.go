@@ -13,9 +13,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// setupFailed is the exit status of an init process that never started the tests.
-const setupFailed = 125
-
 // runIsolated runs the tests in new namespaces. An error means that none of them ran.
 func runIsolated(ctx context.Context) (int, error) {
 	// The CLIs treat root differently, so root becomes an ordinary user inside.
@@ -43,6 +40,7 @@ func runInit() (int, error) {
 		raiseLoopback(),
 		unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""),
 		nameUser(),
+		mountSmallDisk(),
 		unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0),
 	)
 	if err != nil {
@@ -75,6 +73,11 @@ func raiseLoopback() error {
 	}
 	request.SetUint16(unix.IFF_UP)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+}
+
+func mountSmallDisk() error {
+	dir := filepath.Join(os.Getenv(runDirVar), smallDisk)
+	return errors.Join(os.Mkdir(dir, 0o700), unix.Mount("tmpfs", dir, "tmpfs", 0, "size=24m"))
 }
 
 // nameUser gives the user an account, which Node and ssh insist on, and one that does not lead to a real home.

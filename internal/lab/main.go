@@ -27,6 +27,9 @@ const (
 	stageOpen     = "open"     // runs the tests where the system refuses namespaces
 )
 
+// setupFailed is the exit status of a process that never got to its work.
+const setupFailed = 125
+
 // Main runs the tests of a package that uses New. Call it from TestMain.
 //
 // It builds skein, then runs the tests in a copy of the test binary that has its own network and process table.
