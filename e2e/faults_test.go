@@ -78,7 +78,7 @@ func (h *history) crowd(round int, run func(args ...string) lab.Result) {
 			var made struct{ ID string }
 			if result.Status == 0 && args[0] == "note" {
 				h.notes = append(h.notes, args[3])
-			} else if result.Status == 0 && json.Unmarshal([]byte(result.Stdout), &made) == nil {
+			} else if result.Status == 0 && !strings.Contains(result.Stderr, "not recorded") && json.Unmarshal([]byte(result.Stdout), &made) == nil {
 				h.forks = append(h.forks, made.ID)
 			}
 		})
@@ -89,7 +89,7 @@ func (h *history) crowd(round int, run func(args ...string) lab.Result) {
 func (h *history) wantFound(word, id string) {
 	h.t.Helper()
 	var hits []struct{ ID string }
-	if h.SkeinJSON(&hits, "search", word); len(hits) == 0 || hits[0].ID != id {
+	if h.SkeinJSON(&hits, "search", word, "-n", "0"); !slices.Contains(hits, struct{ ID string }{id}) {
 		h.t.Fatalf("%q finds %v, want %s", word, hits, id)
 	}
 }

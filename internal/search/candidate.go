@@ -2,9 +2,11 @@ package search
 
 import (
 	"slices"
+	"time"
 
 	"skein/internal/catalog"
 	"skein/internal/index"
+	"skein/internal/session"
 )
 
 // candidate is a session that may match, and what reading it has shown so far.
@@ -49,8 +51,14 @@ func classIn(t *catalog.Transcript, class index.Class) index.Class {
 
 // inheritedBefore returns the time before which a transcript's entries are also its parent's, in milliseconds.
 func inheritedBefore(t *catalog.Transcript) int64 {
-	if t.IsHelper() || t.Session.Parent == nil || t.Session.Parent.Archived || t.Summary.ForkedAt.IsZero() {
+	s := t.Session
+	switch {
+	case t.IsHelper() || s.Parent == nil || s.Parent.Archived:
 		return 0
+	case s.Origin.Kind != "": // skein made it, and may have dated the copies then
+		return session.Later(t.Summary.ForkedAt, s.Origin.Time.Add(time.Millisecond)).UnixMilli()
+	case t.Summary.ForkedAt.IsZero(): // it is known as a fork only by holding all of its parent
+		return s.Parent.Summary.LastActive.UnixMilli() + 1
 	}
 	return t.Summary.ForkedAt.UnixMilli()
 }

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -78,4 +79,19 @@ func TestInheritedTextDoesNotCrowdOutTheParent(t *testing.T) {
 	h.Write(fileOf(3, "-app"), lines(3, []said{{"prompt", "hello"}, {"tool", "ledger.go"}}))
 	h.wantOrder("ledger", sessionID(1), sessionID(3), sessionID(2))
 	h.wantOrder("ledger decimals", sessionID(2))
+}
+
+func TestCopiesThatSkeinMadeOrInferredRankBelowTheirParent(t *testing.T) {
+	h := newHome(t)
+	shared := strings.ReplaceAll(lines(1, []said{{"prompt", "the ledger drifts"}, {"reply", "by a cent"}}), `"/app"`, strconv.Quote(h.Dir))
+	h.Write(fileOf(1, "-app"), shared)
+	h.Write(fileOf(2, "-app"), shared+strings.Replace(line(2, 2, said{"prompt", "try decimals"}), "e2-1", "e1-1", 1))
+	c, err := core.Open(core.Options{Env: h.Env()})
+	h.Check(err)
+	ref, err := c.Resolve(t.Context(), sessionID(1))
+	h.Check(err)
+	carried, err := c.Carry(t.Context(), ref, core.DeriveOptions{Unlaunched: true})
+	h.Check(err)
+	h.wantOrder("ledger", sessionID(1), carried.ID, sessionID(2))
+	h.wantOrder("cent", sessionID(1), carried.ID, sessionID(2))
 }

@@ -33,8 +33,10 @@ func (r *reader) readLabels(c *candidate) {
 			r.consider(c, text, Match{Kind: kind, Inherited: inherited, class: index.Prompt})
 		}
 	}
-	label("name", s.Name, false)
-	label("title", s.Title, s.Parent != nil && !s.Parent.Archived && strings.HasPrefix(s.Title, s.Parent.Label()))
+	// A fork is called after its parent, unless a person named it.
+	hasParent := s.Parent != nil && !s.Parent.Archived
+	label("name", s.Name, hasParent && s.NameMinted)
+	label("title", s.Title, hasParent && (s.NameMinted && s.Title == s.Name || strings.HasPrefix(s.Title, s.Parent.Label())))
 	for _, note := range s.Notes {
 		label("note", note.Text, false)
 	}

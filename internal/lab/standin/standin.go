@@ -112,8 +112,10 @@ func (a *agent) listen(listener net.Listener) {
 		conn, err := listener.Accept()
 		must(err)
 		var line struct{ Message struct{ Content string } }
-		must(json.NewDecoder(conn).Decode(&line))
-		conn.Close()
+		err = json.NewDecoder(conn).Decode(&line)
+		if conn.Close(); err != nil {
+			continue // its sender was killed
+		}
 		a.Lock()
 		if !a.deaf {
 			a.record(line.Message.Content, object{"isMeta": true, "origin": object{"kind": "peer"}})
