@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"skein/internal/core"
 	"skein/internal/osenv"
 	"skein/internal/safetext"
@@ -47,6 +49,11 @@ func Run(ctx context.Context, env osenv.Env, streams *term.Streams, args []strin
 	status := a.report(err)
 	a.close()
 	return status
+}
+
+// Commands returns the tree of commands, for documenting it.
+func Commands() *cobra.Command {
+	return (&app{Streams: &term.Streams{}}).rootCommand()
 }
 
 // open looks at the stores, once.
