@@ -22,6 +22,7 @@ type LaunchOptions struct {
 	Prompt      string
 	Args        []string
 	Force       bool // resume even a running session
+	Confined    bool // no argument from config may widen Permissions
 }
 
 // For returns the options for continuing s in its own CLI: with no level given, they
@@ -104,8 +105,12 @@ func (c *Core) resumeCommand(s *catalog.Session, options LaunchOptions, dir stri
 }
 
 func (c *Core) harnessOptions(h harness.Harness, options LaunchOptions, dir string) harness.Options {
+	standing := c.Config.Args[h.Info().Name]
+	if options.Confined {
+		standing = harness.Confine(h, standing)
+	}
 	return harness.Options{
 		Env: c.Env, Dir: dir, Model: options.Model, Permissions: options.Permissions, Prompt: options.Prompt,
-		Args: slices.Concat(c.Config.Args[h.Info().Name], options.Args),
+		Args: slices.Concat(standing, options.Args),
 	}
 }

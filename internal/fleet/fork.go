@@ -89,7 +89,7 @@ func (f Fleet) forkMember(ctx context.Context, l *ledger, m *store.Member, by, e
 		by: by, name: cmp.Or(request.Name, m.Name+"-fork"), role: m.Role, kind: m.Kind, harness: s.Harness, model: m.Model,
 		level: m.Permissions, from: m.Commit, job: job{text: request.Task, aside: m.Kind == reviewer}, forked: true,
 		plan: func(child *store.Member, _ string) (core.Plan, error) {
-			return fork(child.Name, core.LaunchOptions{Dir: child.Dir, Permissions: child.Permissions})
+			return fork(child.Name, core.LaunchOptions{Dir: child.Dir, Permissions: child.Permissions, Confined: true})
 		},
 	}
 	if m.Branch != "" {

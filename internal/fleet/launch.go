@@ -87,7 +87,7 @@ func (f Fleet) reopen(ctx context.Context, group string, id int64, options core.
 	if _, err := os.Stat(m.Dir); err != nil {
 		return opened, fmt.Errorf("the folder of %s is gone: %s", m.Name, m.Dir)
 	}
-	options.Dir, options.Model, options.Permissions = m.Dir, m.Model, m.Permissions
+	options.Dir, options.Model, options.Permissions, options.Confined = m.Dir, m.Model, m.Permissions, m != l.head
 	var plan core.Plan
 	if s := sessionOf(ctx, c, m); s != nil {
 		plan, err = c.PlanResume(s, options)

@@ -90,8 +90,14 @@ func TestHelperGetsNoWiderPermissionsThanTheGroup(t *testing.T) {
 	r.Env["PATH"] += ":" + r.Path("bin")
 	r, lead := r.start("lead", "claude", "--permissions", "edit")
 	lead.isRefused("Only the person can allow it", "spawn_agent", args{"task": "x", "harness": "pi"})
-	r.Write(".config/skein/config.toml", `unrestricted = ["pi"]`)
+	r.Write(".config/skein/config.toml", `unrestricted = ["pi"]
+args.claude = ["--permission-mode", "bypassPermissions", "--verbose", "--dangerously-skip-permissions"]`)
 	lead.call("spawn_agent", args{"task": "x", "harness": "pi"})
+	helper := lead.spawn("one")
+	argv := r.Output(r.Home, "sh", "-c", "cat /proc/$(cat /proc/$0/task/*/children | tr -d ' ')/cmdline", helper.Format("#{pane_pid}"))
+	if r.want(argv, "acceptEdits", "--verbose"); strings.Contains(argv, "bypass") || strings.Contains(argv, "dangerously") {
+		t.Errorf("config widened a helper: %q", argv)
+	}
 }
 
 func TestPanesShareAColourAndKeepAUsableSize(t *testing.T) {

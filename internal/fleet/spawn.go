@@ -82,7 +82,7 @@ func (a Agent) spawn(ctx context.Context, request SpawnRequest) (Spawned, error)
 		b.model = cmp.Or(b.model, role.Model)
 	}
 	b.plan = func(m *store.Member, prompt string) (core.Plan, error) {
-		options := core.LaunchOptions{Dir: m.Dir, Model: b.model, Permissions: m.Permissions, Prompt: prompt}
+		options := core.LaunchOptions{Dir: m.Dir, Model: b.model, Permissions: m.Permissions, Prompt: prompt, Confined: true}
 		return planStart(ctx, c, b.harness, core.StartOptions{LaunchOptions: options})
 	}
 	if b.level, err = l.permit(c, b); err != nil {

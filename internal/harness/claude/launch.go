@@ -70,3 +70,8 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 	}
 	return c
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--permission-mode", "--allowedTools", "--allowed-tools"}
+}

@@ -81,3 +81,8 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 	c.UseRoot(options.Env, rootVariable, root, defaultRoot)
 	return c
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--dangerously-bypass-approvals-and-sandbox", "--yolo", "--full-auto", "--approve-for-me", "--sandbox", "-s", "--ask-for-approval", "-a"}
+}

@@ -62,3 +62,8 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 	c.UseRoot(options.Env, rootVariable, root, defaultRoot)
 	return c
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--allow-all", "--yolo", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--allow-tool"}
+}

@@ -60,3 +60,8 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 	c.UseRoot(options.Env, homeVariable, filepath.Dir(root), "~")
 	return c
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--yolo", "-y", "--approval-mode", "--allowed-tools"}
+}

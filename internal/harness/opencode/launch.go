@@ -74,3 +74,8 @@ func command(options harness.Options, args ...string) harness.Command {
 	c.Add(options.Args...)
 	return c
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--agent", "--auto"}
+}

@@ -58,3 +58,8 @@ func command(options harness.Options, args ...string) (harness.Command, error) {
 	c.Finish(options)
 	return c, nil
 }
+
+// WideningFlags implements harness.Widenable.
+func (Harness) WideningFlags() []string {
+	return []string{"--tools", "-t"}
+}
