@@ -39,6 +39,7 @@ const maxRecent = 128
 // A row is checked against its source, so any mix of old and new files is right.
 type cache struct {
 	dir, version string
+	once         bool
 	load         func()
 	size         int
 	rows         []*Transcript // as saved, in the order of their ids; then newer ones
@@ -58,9 +59,9 @@ type memo struct {
 }
 
 func newCache(options Options) *cache {
-	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses)}
+	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses), once: options.Once}
 	c.load = sync.OnceFunc(func() {
-		settled, recent := c.read(settledFile, options.Once), c.read(recentFile, false)
+		settled, recent := c.read(settledFile), c.read(recentFile)
 		c.rows, c.byKey = make([]*Transcript, len(settled), len(settled)+maxRecent), make(map[uint64]*Transcript, len(settled))
 		for i := range settled {
 			c.rows[i], c.byKey[settled[i].key] = &settled[i], &settled[i]
@@ -78,11 +79,11 @@ const (
 	recentFile  = "recent"
 )
 
-func (c *cache) read(name string, once bool) (rows []Transcript) {
+func (c *cache) read(name string) (rows []Transcript) {
 	if c.dir == "" {
 		return nil
 	}
-	data := readRows(filepath.Join(c.dir, name), once)
+	data := c.readFile(filepath.Join(c.dir, name))
 	c.size += len(data)
 	if wire.Open(data, c.version, func(w *wire.Codec) {
 		wire.Slice(w, &c.memos, (*memo).code)
@@ -105,10 +106,10 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 	}))
 }
 
-// readRows maps the file only for a process that ends soon. Sessions point into
+// readFile maps the file only for a process that ends soon. Sessions point into
 // it, so it can never be released.
-func readRows(path string, once bool) (data []byte) {
-	if once {
+func (c *cache) readFile(path string) (data []byte) {
+	if c.once {
 		data, _, _ = safefile.Map(path)
 	} else {
 		data, _ = os.ReadFile(path)

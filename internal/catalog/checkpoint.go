@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -16,6 +15,9 @@ import (
 // checkpointSize is the size from which a fold is worth storing. A shorter
 // transcript is read again in a few milliseconds.
 const checkpointSize = 4 << 20
+
+// checkpointLag is how far a stored fold may trail. Reading that much again is quicker than storing it.
+const checkpointLag = 256 << 10
 
 // Mark is how far a source was read, and what it was then.
 type Mark struct {
@@ -49,6 +51,7 @@ type checkpoint struct {
 	Mark
 	fold  session.Fold
 	skips Skips
+	saved int64 // the size of the source when this was stored
 }
 
 func newCheckpoint() *checkpoint { return &checkpoint{fold: session.Fold{Mask: mask}} }
@@ -71,8 +74,9 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 // checkpoint returns the stored fold of a source that has only grown, else an empty one.
 func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 	if c.dir != "" && source.Size >= checkpointSize {
-		data, _ := os.ReadFile(c.checkpointPath(source))
+		data := c.readFile(c.checkpointPath(source))
 		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(source) {
+			p.saved = p.Size
 			return p
 		}
 	}
@@ -80,7 +84,7 @@ func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 }
 
 func (c *cache) keep(source *harness.Source, p *checkpoint) {
-	if c.dir != "" && source.Size >= checkpointSize && p.Seal != 0 {
+	if c.dir != "" && source.Size >= max(checkpointSize, p.saved+checkpointLag) && p.Seal != 0 {
 		data := wire.Seal(make([]byte, 0, 4<<10+80*len(p.fold.Tree.Nodes)), c.version, p.code)
 		_ = safefile.Replace(c.checkpointPath(source), data) // without it the next read is only slower
 	}

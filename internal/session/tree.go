@@ -25,7 +25,7 @@ type Tree struct {
 	Nodes       []Node
 	tip         int32 // one more than the leaf's index, so that zero is "none"
 	lastRequest uint64
-	byID        map[string]int32
+	byID        idTable
 }
 
 func (t *Tree) leaf() int32     { return t.tip - 1 }
@@ -37,14 +37,7 @@ func (t *Tree) Index(id string) (int32, bool) {
 	if last := len(t.Nodes) - 1; last >= 0 && t.Nodes[last].ID == id {
 		return int32(last), true
 	}
-	if t.byID == nil {
-		t.byID = make(map[string]int32, len(t.Nodes)+64)
-		for i := range t.Nodes {
-			t.byID[t.Nodes[i].ID] = int32(i)
-		}
-	}
-	i, ok := t.byID[id]
-	return i, ok
+	return t.byID.find(t.Nodes, id)
 }
 
 // Apply changes the tree as the record says, and reports whether it gained an entry.
@@ -84,9 +77,6 @@ func (t *Tree) Apply(r *Record) bool {
 func (t *Tree) add(node Node) {
 	i := int32(len(t.Nodes))
 	t.Nodes = append(t.Nodes, node)
-	if t.byID != nil {
-		t.byID[node.ID] = i
-	}
 	if !node.Aside {
 		t.setLeaf(i)
 	}

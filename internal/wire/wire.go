@@ -161,7 +161,7 @@ func Slice[T any](c *Codec, v *[]T, layout func(*T, *Codec)) {
 			return
 		}
 		if *v = nil; n > 0 {
-			*v = prefault.Make[T](int(n))
+			*v = prefault.Make[T](int(n + n/64))[:n] // a long one is likely to grow by a little
 		}
 	}
 	for i := range *v {
