@@ -58,7 +58,7 @@ func Send(ctx context.Context, to Recipient, m Message) (Route, error) {
 	if refused == nil {
 		return Channel, nil
 	}
-	if err = to.typeIn(ctx, seen, text); err == nil {
+	if err = to.typeIn(ctx, seen, text, m.ID); err == nil {
 		return Typed, nil
 	}
 	if held, ok := errors.AsType[*HeldError](err); ok && !errors.Is(refused, harness.ErrNoChannel) {
@@ -82,7 +82,7 @@ func Prompt(ctx context.Context, to Recipient, text string) error {
 	if obstacle(seen) != "" && to.channel(ctx, seen, text) == nil {
 		return nil
 	}
-	return to.typeIn(ctx, seen, text)
+	return to.typeIn(ctx, seen, text, NewID())
 }
 
 func (to Recipient) look(ctx context.Context) (observe.Observation, error) {

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"skein/internal/harness"
 	"skein/internal/observe"
@@ -49,12 +46,12 @@ func holdsDraft(seen observe.Observation) bool {
 	return seen.State.AtRest() && !seen.InputEmpty && !seen.Dialog && !seen.Pane.InMode
 }
 
-func (to Recipient) typeIn(ctx context.Context, seen observe.Observation, text string) error {
+// typeIn pastes and submits text. The mark is the same each time that one text is offered.
+func (to Recipient) typeIn(ctx context.Context, seen observe.Observation, text, mark string) error {
 	hands, err := to.Server.Hands(ctx, to.Pane)
 	if err != nil {
 		return err
 	}
-	mark := strconv.FormatUint(xxhash.Sum64String(text), 36)
 	switch {
 	// A skein that was killed between its paste and its Enter left this draft, and nobody has pressed a key since.
 	case hands.Pasted == mark && holdsDraft(seen) && hands.AnyKey.Before(hands.PastedAt):

@@ -50,7 +50,7 @@ func (f Fleet) startSupervisor(group string) {
 
 // KeepSupervised replaces the supervisor of this agent's group whenever it is killed, until ctx ends or the agent does.
 func (f Fleet) KeepSupervised(ctx context.Context) {
-	for m, _ := f.self(); m != nil && sleep(ctx, heartbeat, nil); {
+	for m, _ := f.self(); m != nil && sleep(ctx, 2*heartbeat, nil); {
 		if !knock(f.file(m.Group, wakeFile), "") {
 			if current, _ := f.self(); current != nil {
 				f.startSupervisor(m.Group)
@@ -126,7 +126,7 @@ func nudge(channel chan<- struct{}) {
 
 // awaitNews returns when the record has changed or a member's process has gone. Meanwhile it reads no database.
 func awaitNews(ctx context.Context, l *ledger, woken <-chan struct{}) bool {
-	ticker := time.NewTicker(heartbeat / 4)
+	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
 	for {
 		select {
