@@ -115,7 +115,10 @@ func (p *across) end() error {
 	case p.shown == 0:
 		p.Hint("No sessions found.")
 	case p.OutIsTerminal && !p.options.json && p.example != "":
-		p.Hint("\n%s\nNext: skein show ID --host %s · skein resume ID --host %[2]s", strings.Join(p.counts, " · "), p.example)
+		if !p.isSearch() { // a hit ends in an empty line of its own
+			p.Hint("")
+		}
+		p.Hint("%s\nNext: skein show ID --host %s · skein resume ID --host %[2]s", strings.Join(p.counts, " · "), p.example)
 	case p.OutIsTerminal && !p.options.json, p.options.Limit > 0 && p.isSearch():
 		p.Hint("%s", strings.Join(p.counts, " · "))
 	}

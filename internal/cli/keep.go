@@ -9,6 +9,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
+	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -192,6 +193,10 @@ func (p *showPage) retention(s *catalog.Session, r core.Retention) {
 		if r.Due {
 			colour = term.Yellow
 		}
-		p.field("Deletion", p.Style.Paint(colour, "due "+r.When(p.core.Now))+p.Style.Paint(term.Dim, "; skein keep "+s.ShortID+" protects it"))
+		remedy := "skein keep " + s.ShortID
+		if host := p.core.View.Host; host != "" {
+			remedy += " on " + host
+		}
+		p.field("Deletion", p.Style.Paint(colour, "due "+r.When(p.core.Now))+p.Style.Paint(term.Dim, "; "+safetext.Line(remedy)+" protects it"))
 	}
 }
