@@ -164,9 +164,16 @@ func (a *Agent) enter(text string, taken func() bool) {
 	a.lab.t.Helper()
 	a.Paste(text)
 	var pressed time.Time
+	pasted := time.Now()
 	a.lab.Until(fmt.Sprintf("%s to take %q", a.CLI.Name, text), func() bool {
 		if taken() {
 			return true
+		}
+		// A starved CLI can lose a paste while it starts. Only a short one is sure to show if it arrived.
+		if short := len(text) <= 40 && !strings.Contains(text, "\n") && text[0] != '/'; short && time.Since(pasted) > 15*time.Second {
+			if pasted = time.Now(); !strings.Contains(a.Screen("-S", "-"), strings.TrimSpace(text)) {
+				a.Paste(text)
+			}
 		}
 		if time.Since(pressed) > 500*time.Millisecond {
 			a.lab.Run(a.lab.Home, "tmux", "send-keys", "-t", a.ID, "Enter") // the pane may just have closed
