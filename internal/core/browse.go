@@ -22,12 +22,15 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 		return result, err
 	}
 	only := options.Filter.Only
-	options.Filter.Only = func(s *catalog.Session) bool { return s.IsRead() && (only == nil || only(s)) }
+	options.Filter.Only = func(s *catalog.Session) bool { return isWhole(s) && (only == nil || only(s)) }
 	if options.IndexedOnly = true; result.Query.HasText() {
 		if x := l.openIndex(); l.Partial && x != nil && x.Len() == 0 {
 			return l.searchNewest(ctx, options)
 		}
-		return l.Search(ctx, options)
+		if result, err = l.Search(ctx, options); err != nil && l.openIndex() != nil && l.openIndex().Damaged() {
+			return l.searchMending(ctx, options)
+		}
+		return result, err
 	}
 	keep, err := l.searchMatcher(options.Filter, result.Query.Filters)
 	if err != nil {
@@ -43,6 +46,22 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 		result.Hits[i].Session = s
 	}
 	return result, nil
+}
+
+// isWhole reports whether reading a session would leave the catalogue as it is.
+func isWhole(s *catalog.Session) bool {
+	return s.IsRead() && !slices.ContainsFunc(s.Helpers, func(t *catalog.Transcript) bool { return !t.IsRead() })
+}
+
+// searchMending searches on a Core that may index again what fails its checksum. Only a search finds such damage.
+func (l Look) searchMending(ctx context.Context, options SearchOptions) (SearchResult, error) {
+	fresh, err := Open(l.Options)
+	if err != nil {
+		return SearchResult{}, err
+	}
+	defer fresh.Close()
+	options.IndexedOnly = false
+	return fresh.Search(ctx, options)
 }
 
 // searchNewest reads the latest few sessions themselves, for the seconds before a first index has anything.
@@ -132,7 +151,7 @@ func WithoutFlags(err error) string {
 func (l Look) Known(key store.Key) *catalog.Session {
 	if l.Core == nil {
 		return nil
-	} else if s := l.Find(key); s != nil && s.IsRead() {
+	} else if s := l.Find(key); s != nil && isWhole(s) {
 		return s
 	}
 	return nil

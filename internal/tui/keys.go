@@ -82,7 +82,8 @@ func (m *model) hideAction() action {
 		m.Core.View.NoContent = !m.Core.View.NoContent
 		m.look = m.look.Showing(m.Core.View)
 		m.preview.page, m.agents.rows, m.agents.all = page{}, nil, nil // not even for a frame
-		m.sessions.asked.catalog = nil                                 // the groups came through the other view
+		m.agents.known = false
+		m.sessions.asked.catalog = nil // the groups came through the other view
 		if m.reader != nil {
 			m.reader.conceal()
 		}

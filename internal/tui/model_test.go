@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"skein/internal/core"
+	"skein/internal/proc"
+	"skein/internal/store"
 )
 
 func TestEnterTypedAheadWaitsForItsResults(t *testing.T) {
@@ -262,4 +265,32 @@ func TestTheSideIsRemembered(t *testing.T) {
 	d.pending = append(d.pending, d.Init())
 	d.settle()
 	d.shows("No orchestrator has run")
+}
+
+func TestADamagedIndexStillAnswers(t *testing.T) {
+	d := newDriver(t, 80, 24, Options{})
+	segments, err := filepath.Glob(filepath.Join(d.Core.Env.CacheDir(), "index", "*.seg"))
+	d.check(err)
+	for _, path := range segments {
+		data, err := os.ReadFile(path)
+		d.check(err)
+		for i := range data {
+			data[i] ^= 0xff
+		}
+		d.check(errors.Join(os.Remove(path), os.WriteFile(path, data, 0o600)))
+	}
+	d.lookAgain()
+	d.keys("Auckland")
+	d.selects("Flaky invoice")
+}
+
+func TestARunningSessionOutsideTmuxSaysSo(t *testing.T) {
+	d := newDriver(t, 100, 24, Options{})
+	s, self := d.sessions.selected(), proc.Process{PID: os.Getpid()}
+	d.check(d.look.Store.Update(func(tx *store.Tx) error {
+		return tx.AddLaunch(&store.Launch{Session: core.KeyOf(s), Dir: s.CWD, Started: time.Now(), PID: self.PID, PIDStarted: self.Identity()})
+	}))
+	d.lookAgain()
+	d.keys(enter)
+	d.shows("● runs elsewhere", "is running in process")
 }

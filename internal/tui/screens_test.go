@@ -16,6 +16,7 @@ import (
 	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/osenv"
+	"skein/internal/store"
 	"skein/internal/tmux"
 )
 
@@ -23,7 +24,9 @@ import (
 func (d *driver) withAgents() {
 	d.agents.all = nil
 	for i, a := range []core.Agent{
-		{State: harness.NeedsYou, Detail: "Run go test ./invoice?"}, {State: harness.Working, Detail: "編集中 🛠️ search.go"}, {State: harness.Exited},
+		{State: harness.NeedsYou, Detail: "Run go test ./invoice?", Membership: store.Membership{Kind: "lead"}},
+		{State: harness.Working, Under: true, Held: 2, HeldFor: "a draft is in its input box"},
+		{State: harness.Finished, Detail: "編集済み 🍵 search.go"},
 	} {
 		s := d.sessions.families[2*i].Session
 		a.Name, a.Harness, a.Session, a.CWD, a.Since = s.Label(), s.Harness, core.KeyOf(s), s.CWD, d.look.Now.Add(-3*time.Minute)
