@@ -118,7 +118,12 @@ func TestBrowserOutsideTmuxBecomesTheCLI(t *testing.T) {
 		t.Errorf("the shell got %q", printed)
 	}
 
-	browser := openBrowser(l, "env", "-u", "TMUX", "-u", "TMUX_PANE", "skein", "resume")
+	l.Write("editor.sh", `[ -t 0 ] && [ -t 1 ] && echo "editing $1" && read -r line`)
+	browser := openBrowser(l, "env", "-u", "TMUX", "-u", "TMUX_PANE", "VISUAL=sh "+l.Path("editor.sh"), "skein", "resume")
+	browser.Press("M-e")
+	browser.WaitFor("editing " + l.Repo)
+	browser.Press("Enter")
+	browser.WaitFor("▌")
 	browser.Press("Enter")
 	if request := browser.Agent(lab.Pi).Ask("what was it"); !request.Has(mockmodel.User, "okapi") {
 		t.Errorf("the history is missing: %v", request)

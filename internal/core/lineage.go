@@ -40,9 +40,18 @@ func (c *Core) Tree(ctx context.Context, of *catalog.Session) ([]*Relative, erro
 // Forest arranges sessions under their parents. One whose parent is not among them stands at the
 // top. A family takes the place of its first member in the list.
 func Forest(sessions []*catalog.Session) []*Relative {
-	nodes := make(map[*catalog.Session]*Relative, len(sessions))
+	nodes := map[*catalog.Session]*Relative{} // only of parents, since most sessions have no kin
 	for _, s := range sessions {
-		nodes[s] = &Relative{Session: s}
+		if s.Parent != nil {
+			nodes[s.Parent] = nil
+		}
+	}
+	all := make([]Relative, len(sessions))
+	for i, s := range sessions {
+		all[i].Session = s
+		if _, isParent := nodes[s]; isParent {
+			nodes[s] = &all[i]
+		}
 	}
 	parents := map[*Relative]*Relative{}
 	rootOf := func(node *Relative) *Relative {
@@ -51,16 +60,17 @@ func Forest(sessions []*catalog.Session) []*Relative {
 		}
 		return node
 	}
-	for _, s := range sessions {
+	for i, s := range sessions {
 		// Damaged records can name each other as parents.
-		if node, parent := nodes[s], nodes[s.Parent]; parent != nil && rootOf(parent) != node {
+		if node, parent := &all[i], nodes[s.Parent]; parent != nil && rootOf(parent) != node {
 			parents[node], parent.Children = parent, append(parent.Children, node)
 		}
 	}
-	var roots []*Relative
-	placed := map[*Relative]bool{}
-	for _, s := range sessions {
-		if root := rootOf(nodes[s]); !placed[root] {
+	roots, placed := make([]*Relative, 0, len(all)), map[*Relative]bool{}
+	for i := range all {
+		if root := rootOf(&all[i]); len(root.Children) == 0 {
+			roots = append(roots, root)
+		} else if !placed[root] {
 			placed[root], roots = true, append(roots, root)
 			root.arrange(0)
 		}

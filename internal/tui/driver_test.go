@@ -13,6 +13,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"skein/internal/catalog"
 	"skein/internal/core"
 	"skein/internal/demo"
 )
@@ -64,6 +65,11 @@ func (d *driver) open() *core.Core {
 	_, err = c.UpdateIndex(context.Background())
 	d.check(err)
 	c.Close()
+	for _, s := range c.Catalog.Sessions() {
+		if s.State == catalog.Unknown { // some real CLI on this machine, whose environment could not be read
+			s.State = catalog.Resumable
+		}
+	}
 	return c
 }
 

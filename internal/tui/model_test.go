@@ -294,3 +294,24 @@ func TestARunningSessionOutsideTmuxSaysSo(t *testing.T) {
 	d.keys(enter)
 	d.shows("● runs elsewhere", "is running in process")
 }
+
+func TestTheResumeCommandIsCopiedOrHandedBack(t *testing.T) {
+	d := newDriver(t, 300, 24, Options{Query: "VAT"})
+	d.keys("\x19")
+	d.shows("Copied: cd ", "--resume "+d.sessions.selected().ID)
+	if d.keys(tab); !d.quit || !strings.Contains(d.handedBack, "--resume "+d.sessions.selected().ID) {
+		t.Errorf("handed back %q", d.handedBack)
+	}
+}
+
+func TestAFirstRunSearchesBeforeItHasAnIndex(t *testing.T) {
+	d := newDriver(t, 80, 24, Options{})
+	d.check(os.RemoveAll(filepath.Join(d.Core.Env.CacheDir(), "index")))
+	c, err := core.Open(d.Core)
+	d.check(err)
+	d.progress = progress{"Indexing sessions", 1, 4}
+	d.send(update(func(m *model) tea.Cmd { return m.see(core.Look{Core: c, Partial: true}, nil) }))
+	d.keys("Auckland")
+	d.selects("Flaky invoice")
+	d.shows("━─", "Indexing sessions 25%")
+}
