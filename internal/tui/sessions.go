@@ -85,7 +85,7 @@ func (l *sessionList) selected() *catalog.Session {
 
 func (m *model) syncSessions() tea.Cmd {
 	l := &m.sessions
-	screenful := m.layout().list.height/2 + 2
+	screenful := max(m.layout().list.height/2+2, 11)
 	want := listing{m.question(), screenful, m.look.Catalog}
 	if want.question == l.asked.question {
 		if l.job.running() { // a busy store must not keep a slow search from ever ending
