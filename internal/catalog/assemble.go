@@ -37,10 +37,12 @@ func (t *Transcript) latest() time.Time {
 func (c *Catalog) assemble() {
 	sessions := prefault.Make[Session](len(c.Transcripts))[:0]
 	c.byID = make([]*Session, 0, len(c.Transcripts))
-	var helpers []*Transcript
+	var helpers, keptHelpers []*Transcript
 	for _, t := range c.Transcripts {
 		switch t.Session = nil; {
 		case t.Err != nil:
+		case t.IsHelper() && t.Source.Kept:
+			keptHelpers = append(keptHelpers, t)
 		case t.IsHelper():
 			helpers = append(helpers, t)
 		case t.Summary.Spoken && t.ID() != "":
@@ -69,7 +71,7 @@ func (c *Catalog) assemble() {
 		s.ParentID, s.Archived = s.Summary.ParentID, s.Source.Archived || s.Summary.Archived
 		s.ShortID = c.shortID(i)
 	}
-	c.attachHelpers(helpers)
+	c.attachHelpers(append(helpers, keptHelpers...))
 	c.findHashedFolders()
 	c.linkForks()
 	c.markStates()
@@ -137,7 +139,7 @@ func (c *Catalog) attachHelpers(helpers []*Transcript) {
 		for link, depth := t, 0; link != nil && t.Session == nil && depth < 16; link, depth = nested[ownerOf(link)], depth+1 {
 			t.Session = c.Find(t.Harness, ownerOf(link))
 		}
-		// Kept stores come last, so a subagent that is back in the store is attached already.
+		// Kept ones come last, so a subagent that is back in the store is attached already.
 		if s := t.Session; s != nil && (!t.Source.Kept || !slices.ContainsFunc(s.Helpers, t.sameHelper)) {
 			s.Helpers, s.LastActive = append(s.Helpers, t), session.Later(s.LastActive, t.latest())
 		}
