@@ -81,3 +81,16 @@ func TestOrchestrationFinishesAfterTmuxIsKilled(t *testing.T) {
 		t.Errorf("the board is:\n%s", board)
 	}
 }
+
+// Claude Code and Gemini each have a mode of their own for read-only, which must still let a planner report.
+// Gemini also hands its servers variables that would crash a Gemini that they start.
+func TestReadOnlyPlannerReportsUnasked(t *testing.T) {
+	lab.Each(t, []lab.CLI{lab.Claude, lab.Gemini}, func(_ *testing.T, l *lab.Lab, cli lab.CLI) {
+		report := mockmodel.Use("report", map[string]string{"status": "done", "text": "first the tests"})
+		l.Output(l.Repo, "skein", "group", "start", cli.Program, "--detach", "--prompt",
+			"Plan it.\n"+mockmodel.Use("spawn_agent", map[string]string{"role": "planner", "task": report}))
+		l.Until("the plan to be on the board", func() bool {
+			return strings.Contains(l.Output(l.Repo, "skein", "group", "board"), "Plan: first the tests")
+		})
+	})
+}

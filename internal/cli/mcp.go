@@ -29,8 +29,9 @@ func (a *app) mcpCommand() *cobra.Command {
 			}
 			if group {
 				a.options.Env = core.LaunchedWith(a.options.Env)
-				go a.fleet().KeepSupervised(cmd.Context())
-				return mcp.Serve(cmd.Context(), mcp.NewGroupServer(a.fleet(), buildVersion()), a.In, a.Out)
+				f := fleet.ForAgent(a.options)
+				go f.KeepSupervised(cmd.Context())
+				return mcp.Serve(cmd.Context(), mcp.NewGroupServer(f, buildVersion()), a.In, a.Out)
 			}
 			options.Core, options.Version = a.options, buildVersion()
 			return mcp.Serve(cmd.Context(), mcp.NewServer(options), a.In, a.Out)

@@ -15,10 +15,11 @@ import (
 
 // job is work for a delegate.
 type job struct {
-	text   string
-	task   int    // on the board; zero adds one
-	commit string // that the work starts from, or that is to be reviewed; "" is the head's own
-	aside  bool   // it is only a message, and no task
+	text    string
+	preface string
+	task    int    // on the board; zero adds one
+	commit  string // that the work starts from, or that is to be reviewed; "" is the head's own
+	aside   bool   // it is only a message, and no task
 }
 
 // prepare asks git what a job needs, so that no transaction waits for it.
@@ -87,17 +88,18 @@ func (l *ledger) mayAssign(kind string, m *store.Member, j job) error {
 // assign gives a member a job, and records that on the board.
 func (l *ledger) assign(by string, m *store.Member, j job) error {
 	if strings.TrimSpace(j.text) == "" {
-		return nil
+		j.text, j.aside = "Wait for a task.", true
 	}
+	text := paragraphs(j.preface, j.text)
 	if !j.aside {
 		if err := l.mayAssign(m.Kind, m, j); err != nil {
 			return err
 		}
 		l.charge(m)
-		m.Brief = j.text
+		m.Brief = text
 	}
 	if j.aside || !l.orchestrated() {
-		l.post(by, m, "%s", j.text)
+		l.post(by, m, "%s", text)
 		return nil
 	}
 	title, _, _ := strings.Cut(strings.TrimSpace(j.text), "\n")
@@ -121,7 +123,7 @@ func (l *ledger) assign(by string, m *store.Member, j job) error {
 	l.saveTask(task)
 	m.Task = task.Number
 	l.log(eventTask, by, "%d goes to %s, a %s", task.Number, m.Name, m.Kind)
-	m.Brief = paragraphs(fmt.Sprintf("Task %d%s", task.Number, subject), task.Detail, l.lastPlan(task.Number), aside, j.text)
+	m.Brief = paragraphs(j.preface, fmt.Sprintf("Task %d%s", task.Number, subject), task.Detail, l.lastPlan(task.Number), aside, j.text)
 	l.post(by, m, "%s", m.Brief)
 	return nil
 }
@@ -252,7 +254,6 @@ func (l *ledger) readmit(by string, m *store.Member) error {
 		}
 	}
 	l.renew(m)
-	m.Spawned = l.now
 	l.log(eventSpawn, by, "%s comes back", signature(m))
 	return nil
 }

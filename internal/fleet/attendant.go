@@ -64,11 +64,11 @@ func (a *attendant) amend(seen *store.Member, edit func(l *ledger, m *store.Memb
 }
 
 // sessions looks at the stores of a member's CLI alone.
-func (a *attendant) sessions(ctx context.Context, m *store.Member) (*catalog.Catalog, error) {
-	settings, _ := config.Load(a.options.Env) // a mistake made since the group began must not stop its mail
-	options := catalog.Options{Harnesses: []harness.Harness{harnessOf(m)}, Env: a.options.Env, ExtraRoots: settings.Roots}
-	if !a.options.NoCache {
-		options.CacheDir = a.options.Env.CacheDir()
+func (f Fleet) sessions(ctx context.Context, m *store.Member) (*catalog.Catalog, error) {
+	settings, _ := config.Load(f.options.Env) // a mistake made since the group began must not stop its mail
+	options := catalog.Options{Harnesses: []harness.Harness{harnessOf(m)}, Env: f.options.Env, ExtraRoots: settings.Roots}
+	if !f.options.NoCache {
+		options.CacheDir = f.options.Env.CacheDir()
 	}
 	found := catalog.Open(options)
 	return found, found.Identify(ctx)

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -118,7 +119,7 @@ func (f Fleet) End(ctx context.Context, group string) error {
 // Forget removes the record of a group that is not running: its roster, board, mail and history.
 func (f Fleet) Forget(ctx context.Context, group string) error {
 	l, err := f.snapshot(group)
-	if err != nil {
+	if err = cmp.Or(f.personOnly("forget a group"), err); err != nil {
 		return err
 	} else if f.running(ctx, l) {
 		return fmt.Errorf("the group %s is running; end it first with: skein group end %[1]s", group)

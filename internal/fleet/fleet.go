@@ -12,6 +12,7 @@ package fleet
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"skein/internal/core"
@@ -36,6 +37,20 @@ func New(options core.Options) Fleet {
 	identity := options.Env.Get(identityVariable)
 	options.Env, options.Once = options.Env.With(nil, []string{identityVariable}), false
 	return Fleet{options: options, store: store.In(options.Env.DataDir()), identity: identity}
+}
+
+// ForAgent is New for the server of an agent's tools. It goes by the environment that the agent was launched
+// with: a CLI hands its servers variables of its own, which would mislead or crash the agents that it spawns.
+func ForAgent(options core.Options) Fleet {
+	identity := options.Env.Get(identityVariable)
+	for p := (proc.Process{PID: os.Getppid()}); p.PID > 1; p.PID = p.Parent() {
+		if env := p.Env(); identity != "" && env.Get(identityVariable) == identity && env.Home() != "" {
+			options.Env.Vars = env.Own().Vars // the outermost process that has the identity is the one that was launched
+		}
+	}
+	// These are for systems on which no other process's environment can be read.
+	options.Env = options.Env.With(nil, []string{"NODE_CHANNEL_FD", "NODE_CHANNEL_SERIALIZATION_MODE"})
+	return New(options)
 }
 
 // file returns a path in a group's own folder.

@@ -30,7 +30,7 @@ func (a Agent) fork(ctx context.Context, request ForkRequest) (Spawned, error) {
 // it reports false, and the session is to be forked like any other.
 func (f Fleet) Fork(ctx context.Context, ref core.Ref, options core.DeriveOptions) (opened Opened, inGroup bool, err error) {
 	l, m := f.memberOf(ref.Session)
-	if m == nil || m.Standing == store.Leads || !l.alive(l.head) {
+	if m == nil || m.Standing == store.Leads || guarded(m) && !l.alive(l.head) {
 		return opened, false, nil
 	}
 	if guarded(m) && (options.Dir != "" || options.Permissions != 0 || options.Unlaunched || len(options.Args) > 0) {
@@ -60,7 +60,7 @@ func (f Fleet) memberOf(s *catalog.Session) (*ledger, *store.Member) {
 
 func (f Fleet) forkMember(ctx context.Context, l *ledger, m *store.Member, by, entry string, request ForkRequest) (Spawned, error) {
 	if !guarded(m) && m.Standing != store.Leads {
-		return Spawned{}, fmt.Errorf("a group has one %s, so it cannot be forked", m.Kind)
+		return Spawned{}, fmt.Errorf("a group has one %s, so it cannot be forked; a person can copy just its conversation with skein fork --alone", m.Kind)
 	}
 	if judge := l.judgeOf(m.Task); judge != nil {
 		return Spawned{}, fmt.Errorf("%s cannot be forked while %s is at work on task %d; wait for its verdict or plan", m.Name, judge.Name, m.Task)

@@ -3,6 +3,9 @@ package fleet
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"skein/internal/harness"
@@ -92,4 +95,31 @@ func (l *ledger) alarm(m *store.Member, silence time.Duration) {
 	}
 	l.log(eventGuardrail, fromSkein, "watchdog: %s %s since its nudge, and is flagged", m.Name, quiet)
 	l.post(fromSkein, l.head, "%s %s in the middle of its task, even after a nudge. Look with get_output; then prompt it or end it.", signature(m), quiet)
+}
+
+// admit applies the limits to one more delegate, and counts it as a spawn.
+func (l *ledger) admit() error {
+	var running []string
+	for _, m := range l.members {
+		if guarded(m) && l.alive(m) {
+			running = append(running, m.Name)
+		}
+	}
+	left := func(spawn string) time.Duration {
+		at, _ := strconv.ParseInt(spawn, 10, 64)
+		return time.UnixMilli(at).Add(time.Hour).Sub(l.now)
+	}
+	recent := slices.DeleteFunc(strings.Fields(l.Spawns), func(spawn string) bool { return left(spawn) <= 0 })
+	switch perHour := l.settings.MaxSpawnsPerHour; {
+	case !l.alive(l.head):
+		return l.errStopped()
+	case len(running) >= l.settings.MaxAgents:
+		return fmt.Errorf("the group is at its limit of %s (max-agents): %s. Give the task to one of them with send_prompt, or end one with kill_agent",
+			term.Plural(l.settings.MaxAgents, "agent"), strings.Join(running, ", "))
+	case perHour > 0 && len(recent) >= perHour:
+		return fmt.Errorf("the group is at its limit of %s an hour (max-spawns-per-hour); the next is possible in %s",
+			term.Plural(perHour, "spawn"), term.Duration(left(recent[0])))
+	}
+	l.Spawns = strings.Join(append(recent, fmt.Sprint(l.now.UnixMilli())), " ")
+	return nil
 }

@@ -33,9 +33,8 @@ func TestMaxAgentsHoldsUnderConcurrentSpawns(t *testing.T) {
 
 func TestSpawnsPerHour(t *testing.T) {
 	_, lead := startLead(t, "--max-spawns-per-hour", "2")
-	for i := range 2 {
-		lead.call("kill_agent", args{"agent": lead.spawn(fmt.Sprint("h", i)).Name})
-	}
+	lead.call("kill_agent", args{"agent": lead.spawn("one").Name})
+	lead.call("send_prompt", args{"agent": "one", "text": "coming back counts too"})
 	lead.isRefused("2 spawns an hour", "spawn_agent", args{"task": "x"})
 }
 
@@ -92,6 +91,16 @@ func TestCrashIsReportedForTheHelper(t *testing.T) {
 	if strings.Contains(lead.heard(), "skein/leaving) exited") || r.member("crashing").State != store.Ended {
 		t.Errorf("the lead heard:\n%s", lead.heard())
 	}
+}
+
+func TestReportOnOneTaskLeavesTheNextOwed(t *testing.T) {
+	_, lead := startLead(t)
+	helper := lead.spawn("one")
+	helper.enter("/dialog", "waiting")
+	lead.call("send_prompt", args{"agent": "one", "text": "a second task"})
+	helper.done("the first")
+	helper.Crash()
+	lead.hears("exited without reporting")
 }
 
 func TestMailIsHeldInOrderAndOutlivesItsSupervisor(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"skein/internal/catalog"
 	"skein/internal/core"
 	"skein/internal/deliver"
 	"skein/internal/harness"
@@ -78,18 +79,18 @@ func (f Fleet) reopen(ctx context.Context, group string, id int64, options core.
 	if err != nil {
 		return opened, err
 	}
-	c, err := core.Open(f.beside(l).options)
+	m := l.member(id)
+	c, s, err := f.beside(l).awaitRelease(ctx, m)
 	if err != nil {
 		return opened, err
 	}
 	defer c.Close()
-	m := l.member(id)
 	if _, err := os.Stat(m.Dir); err != nil {
 		return opened, fmt.Errorf("the folder of %s is gone: %s", m.Name, m.Dir)
 	}
 	options.Dir, options.Model, options.Permissions, options.Confined = m.Dir, m.Model, m.Permissions, m != l.head
 	var plan core.Plan
-	if s := sessionOf(ctx, c, m); s != nil {
+	if s != nil {
 		plan, err = c.PlanResume(s, options)
 		plan.Warnings = nil // that another process might hold it: the group knows
 	} else {
@@ -99,6 +100,21 @@ func (f Fleet) reopen(ctx context.Context, group string, id int64, options core.
 		return opened, err
 	}
 	return f.open(ctx, c, group, id, plan)
+}
+
+// awaitRelease looks up a member's session, and gives the CLI that held it time to go: one can outlast its pane.
+func (f Fleet) awaitRelease(ctx context.Context, m *store.Member) (*core.Core, *catalog.Session, error) {
+	for deadline := time.Now().Add(15 * time.Second); ; {
+		c, err := core.Open(f.options)
+		if err != nil {
+			return nil, nil, err
+		}
+		s := sessionOf(ctx, c, m)
+		if s == nil || s.State != catalog.Running || time.Now().After(deadline) || !sleep(ctx, 200*time.Millisecond, nil) {
+			return c, s, nil
+		}
+		c.Close()
+	}
 }
 
 // planFresh plans a new session for a member, whose oldest message becomes its first prompt.

@@ -33,11 +33,26 @@ func TestHelperWorksApartAndReports(t *testing.T) {
 	r.want(lead.call("get_output", args{"agent": "tests"}), "write the tests")
 	r.want(lead.call("list_agents", nil), `"state":"idle"`, "done: all green")
 
+	if lead.call("focus_agent", args{"agent": "tests"}); helper.Format("#{pane_active}") != "1" {
+		t.Error("the helper has not got the focus")
+	}
 	lead.call("kill_agent", args{"agent": "tests"})
 	helper.awaitClosed()
 	helper.isRefused("no longer valid", "report", args{"status": "done", "text": "from the grave"})
 	r.want(lead.call("send_prompt", args{"agent": "tests", "text": "one more thing"}), "It is back")
 	helper.hears("one more thing")
+}
+
+func TestLeadAttachesOutsideTmuxAndTakesTheFocusInside(t *testing.T) {
+	r := newRig(t)
+	outside := r.Open(r.Repo, "-u", "TMUX", "-u", "TMUX_PANE", "TMUX_TMPDIR="+r.Mkdir("inner"), "skein", "lead", "claude")
+	outside.WaitFor(" LEAD ")
+
+	inside := r.Open(r.Repo, "sh", "-c", "skein lead claude; exec sleep 600")
+	inside.WaitFor("is in pane")
+	if inside.Format("#{window_active}#{session_windows}") != "02" {
+		t.Error("the lead's window has not got the focus")
+	}
 }
 
 func TestLeadNeedsARepositoryAndSaneLimits(t *testing.T) {

@@ -40,7 +40,7 @@ func (l *ledger) place(ctx context.Context, server tmux.Server, m *store.Member,
 	if len(near) == 0 {
 		near = []tmux.Pane{head}
 	}
-	spec.Beside, spec.Session, spec.WindowName = cmp.Or(tmux.Roomiest(near), tmux.Roomiest(far)), head.Session, "↳ "+l.ID
+	spec.Beside, spec.Session, spec.WindowName = cmp.Or(tmux.Splittable(near), tmux.Splittable(far)), head.Session, "↳ "+l.ID
 	return spec
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"skein/internal/store"
@@ -31,7 +32,7 @@ func (a Agent) report(ctx context.Context, request ReportRequest) (string, error
 			caveat = "The worktree has uncommitted changes, which are not on the branch."
 		}
 	}
-	answer := "Recorded."
+	answer, more := "Recorded.", status == "done" && a.hasUnreadTask(ctx)
 	err := a.act(func(l *ledger, m *store.Member) error {
 		l.log(eventReport, m.Name, "%s: %s", status, text)
 		m.Report, m.Since, m.Alarms = status+": "+ends(text, 1000), l.now, 0
@@ -41,12 +42,29 @@ func (a Agent) report(ctx context.Context, request ReportRequest) (string, error
 		}
 		if m.Duty = store.Free; status == "blocked" {
 			m.Duty = store.Blocked
+		} else if more {
+			m.Duty = store.Tasked
 		}
 		l.post(m.Name, l.head, "%s", paragraphs(fmt.Sprintf("%s reports %s%s:\n%s", signature(m), status, subject, text), caveat))
 		answer = strings.TrimSpace("The report is on its way. " + caveat)
 		return nil
 	})
 	return answer, err
+}
+
+// hasUnreadTask reports whether a helper's latest task has yet to reach it, so that this report is on an earlier one.
+func (a Agent) hasUnreadTask(ctx context.Context) bool {
+	var mail []store.Message
+	if a.Kind != helper || a.read(a.Group, func(l *ledger) error { mail = l.mailFor(&a.Member); return nil }) != nil {
+		return false
+	}
+	latest := slices.IndexFunc(mail, func(message store.Message) bool { return message.Text == a.Brief })
+	if latest < 0 || mail[latest].Handed.IsZero() {
+		return latest >= 0
+	}
+	sessions, _ := a.sessions(ctx, &a.Member) // only a cancelled call fails
+	holder, _ := holderOf(sessions, &a.Member, mail[latest])
+	return holder == ""
 }
 
 // reportOnBoard puts a report on its task, and returns the words that name that task.

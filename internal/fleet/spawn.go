@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"skein/internal/core"
 	"skein/internal/harness"
@@ -109,31 +108,6 @@ func (l *ledger) permit(c *core.Core, b birth) (session.Permissions, error) {
 		"by starting the group with --permissions all, or with unrestricted = [%q] in config.toml", cli.Title, level, cli.Program)
 }
 
-// admit applies the limits to one more delegate.
-func (l *ledger) admit() error {
-	var running []string
-	var recent []time.Time
-	for _, m := range l.members {
-		if guarded(m) && l.alive(m) {
-			running = append(running, m.Name)
-		}
-		if guarded(m) && l.now.Sub(m.Spawned) < time.Hour {
-			recent = append(recent, m.Spawned)
-		}
-	}
-	switch perHour := l.settings.MaxSpawnsPerHour; {
-	case !l.alive(l.head):
-		return l.errStopped()
-	case len(running) >= l.settings.MaxAgents:
-		return fmt.Errorf("the group is at its limit of %s (max-agents): %s. Give the task to one of them with send_prompt, or end one with kill_agent",
-			term.Plural(l.settings.MaxAgents, "agent"), strings.Join(running, ", "))
-	case perHour > 0 && len(recent) >= perHour:
-		wait := slices.MinFunc(recent, time.Time.Compare).Add(time.Hour).Sub(l.now)
-		return fmt.Errorf("the group is at its limit of %s an hour (max-spawns-per-hour); the next is possible in %s", term.Plural(perHour, "spawn"), term.Duration(wait))
-	}
-	return nil
-}
-
 // bear claims a place in the group, makes the worktree and opens the pane. After a failure, none of them is left.
 func (f Fleet) bear(ctx context.Context, c *core.Core, group store.Group, b birth) (_ Spawned, err error) {
 	var m *store.Member
@@ -164,7 +138,7 @@ func (f Fleet) bear(ctx context.Context, c *core.Core, group store.Group, b birt
 		m.Dir, m.Worktree, m.Branch, m.Commit = tree.Dir, tree.Root, tree.Branch, tree.Commit
 		l.log(eventSpawn, b.by, "%s, %s on %s with %s permissions, at %s in %s", signature(m), m.Role, m.Session.Harness, m.Permissions, short(m.Commit), m.Worktree)
 		if b.forked {
-			l.post(fromSkein, m, "You are now %s, a fork of the agent whose conversation this was. Work only in %s from here on, and wait for a task if none follows.", signature(m), m.Dir)
+			b.job.preface = fmt.Sprintf("You are now %s, a fork of the agent whose conversation this was. From here on, work only in %s.", signature(m), m.Dir)
 		}
 		err := l.assign(b.by, m, b.job)
 		if !b.forked {
@@ -211,6 +185,7 @@ func (f Fleet) unbear(group string, id int64) error {
 			l.saveTask(task)
 		}
 		l.release(m)
+		l.Spawns = strings.Replace(l.Spawns, fmt.Sprint(m.Spawned.UnixMilli()), "", 1)
 		l.members = slices.DeleteFunc(l.members, func(other *store.Member) bool { return other == m })
 		return l.tx.RemoveMember(id)
 	})

@@ -23,8 +23,9 @@ type Agent struct {
 // Tool is something that an agent can ask of its group.
 type Tool[In any] struct {
 	Name, Description string
-	ReadOnly          bool
-	run               func(Agent, context.Context, In) (string, error)
+	// ReadOnly says that it changes no file and no agent. Claude Code lets a read-only agent call no other tool unasked.
+	ReadOnly bool
+	run      func(Agent, context.Context, In) (string, error)
 }
 
 // Toolbox is every tool. A role's row says which of them it has.
@@ -57,14 +58,14 @@ func Tools() Toolbox {
 		Focus:      tool("focus_agent", writes, Agent.focus, "Show the person an agent's pane. Use it only when they ask, since it moves their cursor."),
 		Kill:       tool("kill_agent", writes, Agent.kill, "End an agent. Its worktree, branch and conversation stay."),
 		Fork:       tool("fork_agent", writes, inJSON(Agent.fork), "Start a copy of an agent, with its conversation, in a new worktree cut from its branch."),
-		Report:     tool("report", writes, Agent.report, "Report on your task. Done and blocked are sent to whoever gave it to you; progress is only recorded."),
+		Report:     tool("report", reads, Agent.report, "Report on your task. Done and blocked are sent to whoever gave it to you; progress is only recorded."),
 		Verdict:    tool("verdict", writes, Agent.verdict, "Approve or reject the commit that you reviewed."),
 		AddTask:    tool("add_task", writes, inJSON(Agent.addTask), "Add a task to the board."),
 		UpdateTask: tool("update_task", writes, inJSON(Agent.updateTask), "Change a task's title, detail, status or place, or add a note to it."),
 		ListTasks:  tool("list_tasks", reads, inJSON(Agent.listTasks), "List the board's tasks in order, or read one with its notes."),
 		MergeQueue: tool("merge_queue", reads, inJSON(Agent.mergeQueue), "List the approved tasks that wait to merge. They merge by themselves, in the board's order; to hold one back, set it to blocked."),
 		Ask:        tool("ask_human", writes, Agent.ask, "Show the person that you need them, with a question. It returns at once; end your turn, and their answer comes as a prompt."),
-		Tell:       tool("tell_orchestrator", writes, Agent.tell, "Send the orchestrator a message."),
+		Tell:       tool("tell_orchestrator", reads, Agent.tell, "Send the orchestrator a message."),
 	}
 }
 

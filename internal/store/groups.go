@@ -16,6 +16,7 @@ type Group struct {
 	Integration string
 	Colour      int
 	Settings    string // in JSON
+	Spawns      string // the times of the last hour's, in Unix milliseconds
 	Head        int64  // the member who leads or orchestrates
 	// AuditSize is how much of its history's file is committed. The history is kept
 	// outside the database, whose every write checks all of its pages.
@@ -26,7 +27,8 @@ type Group struct {
 func (g *Group) columns() []column {
 	return []column{
 		{"id", &g.ID}, {"dir", &g.Dir}, {"repo", &g.Repo}, {"goal", &g.Goal}, {"integration", &g.Integration}, {"colour", &g.Colour},
-		{"settings", &g.Settings}, {"head", &g.Head}, {"audit_size", &g.AuditSize}, {"started", millis{&g.Started}}, {"active", millis{&g.Active}},
+		{"settings", &g.Settings}, {"spawns", &g.Spawns}, {"head", &g.Head},
+		{"audit_size", &g.AuditSize}, {"started", millis{&g.Started}}, {"active", millis{&g.Active}},
 	}
 }
 

@@ -25,7 +25,7 @@ create table notes (
 create table remembered (name text primary key, value text not null) strict, without rowid;
 create table groups (
 	id text primary key, dir text, repo text, goal text, integration text, colour integer, settings text, head integer,
-	audit_size integer, started integer, active integer
+	spawns text, audit_size integer, started integer, active integer
 ) strict, without rowid;
 create table members (
 	id integer primary key autoincrement, group_id text, role text, kind text, standing integer, name text,

@@ -22,9 +22,9 @@ func (s Server) Badge(ctx context.Context, pane, word string, colour int, bold b
 
 const badgeOption = "@skein_badge"
 
-// Roomiest returns the largest of the panes that can be split and leave both halves usable, or nil.
+// Splittable returns the largest of the panes that can be split and leave both halves usable, or nil.
 // A zoomed window has no room, since a split would unzoom it.
-func Roomiest(panes []Pane) *Pane {
+func Splittable(panes []Pane) *Pane {
 	panes = slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Zoomed || splitDirection(&p) == "" })
 	if len(panes) == 0 {
 		return nil

@@ -22,9 +22,14 @@ func (c Checkout) Common(ctx context.Context) (string, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return "", errors.New("git is not on PATH")
 	}
-	place, err := c.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel")
-	common, _, _ := strings.Cut(place, "\n")
+	common, _, err := c.place(ctx)
 	return common, err
+}
+
+func (r repo) place(ctx context.Context) (common, top string, err error) {
+	place, err := r.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel")
+	common, top, _ = strings.Cut(place, "\n")
+	return common, top, err
 }
 
 // Head returns the commit that is checked out.
@@ -134,9 +139,9 @@ func (c Checkout) Scrap(ctx context.Context, root string) error {
 
 // Scratch makes a detached worktree in a new folder, with the files that .worktreeinclude names.
 func (c Checkout) Scratch(ctx context.Context, root, commit string) (Checkout, error) {
-	top, err := c.git(ctx, "rev-parse", "--show-toplevel")
+	common, top, err := c.place(ctx)
 	if err == nil {
-		_, err = c.git(ctx, "worktree", "add", "--quiet", "--detach", root, commit)
+		err = c.addWorktree(ctx, common, "--detach", root, commit)
 	}
 	if err == nil {
 		err = copyIncluded(ctx, repo{c.env, top}, root)

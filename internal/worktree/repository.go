@@ -20,8 +20,7 @@ type Repository struct {
 // RepositoryOf returns the repository that a folder is in, and false if git knows of none.
 func RepositoryOf(ctx context.Context, env osenv.Env, dir string) (r Repository, ok bool) {
 	here := repo{env, dir}
-	place, err := here.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel")
-	common, top, _ := strings.Cut(place, "\n")
+	common, top, err := here.place(ctx)
 	if err != nil || top == "" {
 		return r, false
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gofrs/flock"
+
 	"skein/internal/osenv"
 )
 
@@ -67,7 +69,7 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	if options.Detached {
 		attach, w.Branch = "--detach", ""
 	}
-	if _, err = source.git(ctx, "worktree", "add", "--quiet", attach, w.Root, w.Commit); err != nil {
+	if err = source.addWorktree(ctx, common, attach, w.Root, w.Commit); err != nil {
 		_ = os.Remove(w.Root) // only if it is still empty
 		return w, err
 	}
@@ -77,6 +79,18 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	}
 	w.Uncommitted, err = Checkout{source}.Uncommitted(ctx)
 	return w, err
+}
+
+// addWorktree makes one at a time in a repository, since git fails when it meets another that is half made.
+func (r repo) addWorktree(ctx context.Context, common string, args ...string) error {
+	home := homeOf(r.env, common)
+	lock := flock.New(filepath.Join(home, ".lock"))
+	if err := errors.Join(os.MkdirAll(home, 0o700), lock.Lock()); err != nil {
+		return err
+	}
+	defer lock.Close()
+	_, err := r.git(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...)
+	return err
 }
 
 // claim picks a free branch and folder. Making the folder settles a race for a name.
