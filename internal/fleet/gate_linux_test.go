@@ -62,7 +62,7 @@ func TestWorkPassesReviewTestsAndConflicts(t *testing.T) {
 	r.must(os.Remove(filepath.Join(two.Worktree, "broken")))
 	two.commit("more.txt", "")
 	head.review(2).rule("approve")
-	r.awaitStatus(2, store.Done)
+	r.awaitDone(2)
 
 	if r.Git(r.Repo, "rev-parse", "HEAD") != start || strings.Contains(r.Git(r.Repo, "worktree", "list"), "scratch") {
 		t.Error("the person's branch moved, or a scratch worktree is left")
@@ -114,7 +114,7 @@ func TestThreeFailedRoundsWaitForAPerson(t *testing.T) {
 	r.skein("group", "unblock", "1", "it is good enough")
 	head.hears("it is good enough")
 	head.review(1).rule("approve")
-	r.awaitStatus(1, store.Done)
+	r.awaitDone(1)
 }
 
 func TestKillInTheMiddleOfAMerge(t *testing.T) {
@@ -130,7 +130,7 @@ func TestKillInTheMiddleOfAMerge(t *testing.T) {
 				r.Reboot()
 				r.skein("group", "resume", "--detach")
 			}
-			r.awaitStatus(1, store.Done)
+			r.awaitDone(1)
 			merges := r.Git(r.Repo, "log", "--merges", "--format=%s", r.integration())
 			if merges != "Merge task 1: the task of one" || strings.Contains(r.Git(r.Repo, "worktree", "list"), "scratch") || len(r.Processes("STRAY=1")) > 0 {
 				t.Errorf("merges: %q; worktrees:\n%s", merges, r.Git(r.Repo, "worktree", "list"))
@@ -146,7 +146,7 @@ func TestMergeThatWasNotRecordedIsNotRepeated(t *testing.T) {
 	r.Reboot()
 	r.Git(r.Repo, "branch", "-f", r.integration(), "skein/one") // as if the kill had come just after the branch moved
 	r.skein("group", "resume", "--detach")
-	r.awaitStatus(1, store.Done)
+	r.awaitDone(1)
 }
 
 func TestQueueMovesNoBranchThatAPersonHasCheckedOut(t *testing.T) {
@@ -157,7 +157,7 @@ func TestQueueMovesNoBranchThatAPersonHasCheckedOut(t *testing.T) {
 	head.hears("moves no branch under a person")
 	r.Git(r.Repo, "checkout", "-q", "main")
 	head.call("update_task", args{"task_id": 1, "status": "ready"})
-	r.awaitStatus(1, store.Done)
+	r.awaitDone(1)
 }
 
 func TestBoardPlansRolesAndQuestions(t *testing.T) {

@@ -191,7 +191,7 @@ func TestHelpersEndWithTheirLead(t *testing.T) {
 			case "quit":
 				lead.enter("/exit", "")
 			case "killed pane":
-				r.Tmux("kill-pane", "-t", lead.Pane.ID)
+				r.Tmux("kill-pane", "-t", lead.ID)
 			default:
 				r.refuses("its 1 helper; there is no terminal", "group", "end")
 				r.skein("group", "end", "--yes")

@@ -51,9 +51,9 @@ func (r *rig) wantState(state fleet.State, says string) {
 func TestReasonRunningNow(t *testing.T) {
 	r, head := startOrchestrator(t)
 	r.wantState(fleet.Running, "Running now")
-	r.Tmux("break-pane", "-d", "-s", head.Pane.ID, "-t", r.Open(r.Home, "sleep", "600").Format("#{session_id}:"))
+	r.Tmux("break-pane", "-d", "-s", head.ID, "-t", r.Open(r.Home, "sleep", "600").Format("#{session_id}:"))
 	result := r.try("group", "resume")
-	if r.want(result.Stderr, "Running now", "pane "+head.Pane.ID+" (lab1:"); r.member("orchestrator").Identity != head.Identity {
+	if r.want(result.Stderr, "Running now", "pane "+head.ID+" (lab1:"); r.member("orchestrator").Identity != head.Identity {
 		t.Error("a running orchestrator was replaced")
 	}
 	r.refuses("Running now", "group", "resume", "--fresh")

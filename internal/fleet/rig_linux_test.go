@@ -38,6 +38,11 @@ func (r *rig) start(command ...string) (*rig, *agent) {
 	r.t.Helper()
 	started := *r
 	started.id = r.skein(append(command, "--detach", "--prompt", "the goal")...)
+	r.t.Cleanup(func() {
+		if r.t.Failed() {
+			r.t.Logf("%+v\n%s", started.members(), started.try("group", "log", started.id).Stdout)
+		}
+	})
 	head := started.agent(started.members()[0].Name)
 	head.hears("the goal")
 	return &started, head
@@ -102,9 +107,9 @@ func (r *rig) task(id int) (task fleet.Task) {
 	return task
 }
 
-func (r *rig) awaitStatus(id int, status store.Status) {
+func (r *rig) awaitDone(id int) {
 	r.t.Helper()
-	r.Until(fmt.Sprintf("task %d to be %s", id, status), func() bool { return r.task(id).Status == status })
+	r.Until(fmt.Sprintf("task %d to be done", id), func() bool { return r.task(id).Status == store.Done })
 }
 
 func (r *rig) supervisors() []int {
@@ -247,7 +252,7 @@ func (a *agent) commit(file, text string) {
 func (a *agent) done(text string) { a.call("report", args{"status": "done", "text": text}) }
 
 func (a *agent) open() bool {
-	return slices.ContainsFunc(a.Panes(), func(p *lab.Pane) bool { return p.ID == a.Pane.ID })
+	return slices.ContainsFunc(a.Panes(), func(p *lab.Pane) bool { return p.ID == a.ID })
 }
 
 func (a *agent) awaitClosed() {

@@ -51,7 +51,7 @@ func roleOf(kind string) role {
 	case helper:
 		return role{standing: store.Delegated, chip: "H", checkout: ownBranch, tools: []string{"report"}, duties: helperDuties}
 	case orchestrator:
-		tools := append(fleetTools, "add_task", "update_task", "list_tasks", "merge_queue", "ask_human")
+		tools := slices.Concat(fleetTools, []string{"add_task", "update_task", "list_tasks", "merge_queue", "ask_human"})
 		return role{standing: store.Orchestrates, chip: "ORCH", tools: tools, duties: orchestratorDuties}
 	case worker:
 		return role{standing: store.Delegated, chip: "W", checkout: ownBranch, tools: []string{"report"}, duties: workerDuties}
