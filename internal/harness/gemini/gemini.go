@@ -32,7 +32,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 2}
+	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 3}
 }
 
 // Roots implements harness.Harness.

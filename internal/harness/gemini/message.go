@@ -74,7 +74,8 @@ func user(d *decode.Decoder, v *decode.Value) {
 	whole := cmp.Or(spokenText(d, v.Get("displayContent")), spokenText(d, content))
 	switch text := decode.StripLeading(whole, "hook_context"); {
 	case whole == "":
-	case text == "", decode.Opens(text, "<session_context>", "System: "), text == "Please continue.":
+	case text == "", decode.Opens(text, "<session_context>", "System: ", "This is the Gemini CLI. We are setting up",
+		"Here is the user's editor context", "Here is a summary of changes in the user's editor context"), text == "Please continue.":
 		d.Add(session.Injected, whole)
 		d.Facts.MaybeCWD = mentionedFolder(text)
 	case decode.Opens(text, "<state_snapshot>"), decode.Opens(text, "<scratchpad>") && strings.Contains(text, "<state_snapshot>"):
@@ -123,14 +124,7 @@ func model(d *decode.Decoder, v *decode.Value) {
 	calls := v.GetArray("toolCalls")
 	for _, call := range calls {
 		toolCall(d, call)
-		status := decode.Str(call, "status")
-		for _, part := range call.GetArray("result") {
-			if response := part.Get("functionResponse"); response != nil {
-				d.Memo |= resultsShown
-				result(d, decode.Str(call, "id"), response, status == "error" || status == "cancelled")
-				d.Timed(d.Time, decode.Time(call, "timestamp"))
-			}
-		}
+		recordedResult(d, call)
 	}
 	for _, part := range v.GetArray("content") {
 		if call := part.Get("functionCall"); call != nil && len(calls) == 0 {
@@ -146,7 +140,35 @@ func toolCall(d *decode.Decoder, call *decode.Value) {
 	}
 }
 
-func result(d *decode.Decoder, call string, v *decode.Value, failed bool) {
+// recordedResult decodes what a call returned: a list of parts, one part or a string. Older
+// releases put the text of a result in several parts beside a response that only says it succeeded.
+func recordedResult(d *decode.Decoder, call *decode.Value) {
+	stored, status := call.Get("result"), decode.Str(call, "status")
+	parts := stored.GetArray()
+	if parts == nil {
+		parts = []*decode.Value{stored}
+	}
+	var response *decode.Value
+	var texts []string
+	for _, part := range parts {
+		if response = cmp.Or(response, part.Get("functionResponse")); decode.Str(part) != "" || part.Exists("text") {
+			texts = append(texts, cmp.Or(d.Text(part), d.Text(part, "text")))
+		}
+	}
+	if response == nil && texts == nil {
+		return
+	}
+	d.Memo |= resultsShown
+	block := result(d, decode.Str(call, "id"), response, status == "error" || status == "cancelled")
+	if texts != nil && d.Wants(session.ToolResult) {
+		block.Text = d.Lines(append([]string{block.Text}, texts...)...)
+	}
+	d.Timed(d.Time, decode.Time(call, "timestamp"))
+}
+
+func result(d *decode.Decoder, call string, v *decode.Value, failed bool) *session.Block {
 	response := v.Get("response")
-	d.AddResult(call, cmp.Or(response.Get("output"), response), failed || response.Exists("error")).Tool = decode.Str(v, "name")
+	block := d.AddResult(call, cmp.Or(response.Get("output"), response), failed || response.Exists("error"))
+	block.Tool = decode.Str(v, "name")
+	return block
 }
