@@ -14,6 +14,7 @@ import (
 type notes struct {
 	explainer harness.Explainer
 	results   map[string]*session.Block // by call
+	ranIn     map[string]int32          // the number of the turn that holds a call's result
 	owners    map[string]int32          // the number of the turn that the harness knows by an id
 	plan      []harness.PlanStep
 	open      []harness.Question // of calls without a result
@@ -26,12 +27,12 @@ type notes struct {
 // survey finds what is needed ahead of its place: results, and the turn of each group of decisions.
 // Those may be stored before their turn's prompt, so the entry that one names counts for more than their place.
 func (b *builder) survey(entries []transcript.Entry) {
-	b.results, b.owners = map[string]*session.Block{}, map[string]int32{}
+	b.results, b.ranIn, b.owners = map[string]*session.Block{}, map[string]int32{}, map[string]int32{}
 	for i := range entries {
 		for j := range entries[i].Blocks {
 			block := &entries[i].Blocks[j]
 			if block.Kind == session.ToolResult && !block.Echo {
-				b.results[block.Call] = block
+				b.results[block.Call], b.ranIn[block.Call] = block, b.conversation.TurnOf(entries[i].Node).Number
 			}
 			if block.Kind != session.Diagnostic || b.explainer == nil {
 				continue
@@ -56,6 +57,8 @@ func (b *builder) interpret(block *session.Block) {
 	number := b.conversation.TurnOf(b.entry.Node).Number
 	if d := meaning.Decision; d != nil && d.Turn != "" {
 		number = b.owners[d.Turn]
+	} else if ran, ok := b.ranIn[block.Call]; ok && meaning.Starts != "" { // a first call starts before its prompt is stored
+		number = ran
 	}
 	if number <= b.turn.Number && (block.Kind == session.Diagnostic || !result.Failed) {
 		b.replan(meaning)

@@ -72,11 +72,15 @@ func (w *writer) store(h Harness) (harness.Made, error) {
 }
 
 // Fork implements harness.Forker. OpenSRE has no fork, and its header no place for a parent.
-// The branch is copied without the traces and sidecars, which describe the parent's runs.
+// The branch is copied without the traces and intents, which describe the parent's runs.
 func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	w, inherited := newWriter(draft), cut.Positions()
 	err := encode.EachIn(draft.Parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
-		if inherited[d.At()] && decode.Str(record, "type") != "leaf" {
+		switch {
+		case !inherited[d.At()] || decode.Str(record, "type") == "leaf":
+		case record.GetBool("sidecar"):
+			w.Copy(record)
+		default:
 			record.Set("parent_id", encode.Value(w.leaf))
 			w.Copy(record)
 			w.leaf = new(strings.Clone(decode.Str(record, "id")))

@@ -10,13 +10,6 @@ import (
 
 const version = 2
 
-// The memo holds two flags and, above them, the number of stubs whose user message has not come yet.
-const (
-	hasHeader    = 1
-	messageFirst = 2 // a user message came before its stub
-	pendingStub  = 4
-)
-
 func line(d *decode.Decoder, v *decode.Value) bool {
 	kind := decode.Str(v, "type")
 	if kind == "session" {
@@ -28,25 +21,57 @@ func line(d *decode.Decoder, v *decode.Value) bool {
 		d.Emit()
 		return true
 	}
-	if d.Memo&hasHeader == 0 { // OpenSRE ignores such a file too
+	m := unpack(d.Memo)
+	if !m.has(hasHeader) { // OpenSRE ignores such a file too
 		return false
 	}
 	if d.ID, d.Time = decode.Str(v, "id"), decode.Time(v, "timestamp"); d.ID == "" {
 		d.ID = d.MintID("", uint64(d.At()))
 	}
-	if v.Exists("parent_id") {
-		d.Op, d.Parent = session.Attach, decode.Str(v, "parent_id")
+	m.place(d, v, kind)
+	m.entry(d, v, kind)
+	d.Memo = m.pack()
+	d.Emit()
+	return true
+}
+
+// place puts an entry in the tree. OpenSRE logs the agent's calls as sidecars, which
+// nothing names as a parent. They are part of the conversation all the same, so they
+// follow the leaf, and so does the entry that continues from OpenSRE's own tip.
+func (m *memo) place(d *decode.Decoder, v *decode.Value, kind string) {
+	sidecar, parent := v.GetBool("sidecar"), decode.Str(v, "parent_id")
+	switch {
+	case sidecar && (kind == "tool_call" || kind == "tool_result"):
+	case sidecar, kind == "trace_span":
+		d.Op = session.Aside
+	default:
+		if v.Exists("parent_id") && hash(parent) != m.tip {
+			d.Op, d.Parent = session.Attach, parent
+		}
+		if m.tip = hash(d.ID); kind == "leaf" {
+			m.tip = hash(parent)
+		}
 	}
+}
+
+func (m *memo) entry(d *decode.Decoder, v *decode.Value, kind string) {
 	call := decode.Str(v, "tool_call_id")
 	switch kind {
 	case "message":
-		message(d, v)
+		m.message(d, v)
 	case "custom_message":
-		custom(d, v)
+		m.custom(d, v)
 	case "tool_call":
-		d.AddCall(decode.Str(v, "tool"), call, v.Get("arguments"))
+		m.flags |= calledTools
+		d.AddCall(decode.Str(v, "tool"), cmp.Or(call, d.ID), v.Get("arguments"))
 	case "tool_result":
-		d.AddResult(call, v.Get("content"), v.Exists("ok") && !v.GetBool("ok")).Tool = decode.Str(v, "tool")
+		failed := v.Exists("ok") && !v.GetBool("ok")
+		d.AddResult(cmp.Or(call, decode.Str(v, "parent_id")), v.Get("content"), failed).Tool = decode.Str(v, "tool")
+	case "tool_update":
+		block := d.AddValues(session.ToolResult, v.Get("update"))
+		block.Call, block.Echo = cmp.Or(call, d.ID), true
+	case "investigation_result":
+		d.Add(session.Reply, d.Lines(d.Text(v, "root_cause"), d.Text(v, "report")))
 	case "compaction":
 		d.AddText(session.Compaction, v.Get("summary"))
 	case "tool_intent":
@@ -55,65 +80,43 @@ func line(d *decode.Decoder, v *decode.Value) bool {
 	case "trace_span":
 		d.AddValues(session.Diagnostic, v).Tool = decode.Str(v, "name")
 	}
-	if kind == "trace_span" || v.GetBool("sidecar") {
-		d.Op = session.Aside
-	}
-	d.Emit()
-	return true
 }
 
-// isTyped tells a turn for the model from a slash or shell command.
-func isTyped(kind string) bool {
-	return kind == "" || kind == "chat" || kind == "cli_agent" || kind == "follow_up" || kind == "alert"
-}
-
-func message(d *decode.Decoder, v *decode.Value) {
-	content, metadata := v.Get("content"), v.Get("metadata")
-	switch decode.Str(v, "role") {
-	case "assistant":
-		d.Model, d.Request = decode.Str(metadata, "model"), d.ID
-		d.Facts.Model = d.Model
-		d.AddText(session.Reply, content)
-	case "user":
-		if !isTyped(decode.Str(metadata, "kind")) {
-			return
-		}
-		// The turn's stub is its prompt already, though perhaps a shortened one.
-		switch block := d.AddText(session.Prompt, content); {
-		case metadata.GetBool("carried"):
-		case d.Memo >= pendingStub:
-			block.Echo, d.Memo = true, d.Memo-pendingStub
-		default:
-			d.Memo |= messageFirst
-		}
-	case "system":
-		d.AddText(session.System, content)
-	}
-}
-
-func custom(d *decode.Decoder, v *decode.Value) {
+func (m *memo) custom(d *decode.Decoder, v *decode.Value) {
 	switch kind := decode.Str(v, "custom_type"); kind {
 	case "turn_stub":
-		if !isTyped(decode.Str(v, "kind")) {
-			d.AddText(session.Command, v.Get("text"))
-			return
-		}
-		if block := d.AddText(session.Prompt, v.Get("text")); d.Memo&messageFirst != 0 {
-			block.Echo, d.Memo = true, d.Memo&^messageFirst
-		} else {
-			d.Memo += pendingStub
-		}
+		m.stub(d, decode.Str(v, "kind"), d.Text(v, "text"))
 	case "session_name":
 		d.Facts.Name, d.Facts.ResetName = d.Text(v, "name"), true
 	case "accumulated_context":
 		d.AddValues(session.Context, v.Get("content")).Tool = kind
-	case "turn_evidence": // repeats the turn, and is the only record of some tools' results
-		for _, item := range v.GetArray("content", "items") {
-			if decode.Str(item, "kind") == "tool_results" {
-				d.AddValues(session.ToolResult, cmp.Or(item.Get("results"), item.Get("content"), item)).Echo = true
-			}
-		}
+	case "turn_evidence":
+		m.evidence(d, v.Get("content"))
 	case "session_goal_state", "task_plan_state":
 		d.AddValues(session.Diagnostic, v.Get("content")).Tool = kind
+	}
+}
+
+// evidence decodes the turn as it is replayed to the model. Where the calls have
+// no records of their own, as after /new, it is the only one.
+func (m *memo) evidence(d *decode.Decoder, v *decode.Value) {
+	for _, item := range v.GetArray("items") {
+		calls := item.GetArray("tool_calls")
+		if text := d.Text(item, "text"); text != "" && decode.Str(item, "kind") == "assistant" {
+			d.Add(session.Reply, text).Echo = len(calls) == 0 // the last is the answer, which a message holds
+		}
+		for _, call := range calls {
+			d.AddCall(decode.Str(call, "name"), decode.Str(call, "id"), call.Get("input"))
+		}
+		results := item.GetArray("results")
+		for _, result := range results {
+			d.AddResult(decode.Str(result, "id"), cmp.Or(result.Get("content"), result), false).Tool = decode.Str(result, "name")
+		}
+		if results == nil && decode.Str(item, "kind") == "tool_results" {
+			d.AddValues(session.ToolResult, cmp.Or(item.Get("results"), item.Get("content"), item))
+		}
+	}
+	for i := range d.Blocks {
+		d.Blocks[i].Echo = d.Blocks[i].Echo || m.has(calledTools)
 	}
 }

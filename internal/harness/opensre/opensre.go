@@ -3,7 +3,8 @@
 //
 // A session is $OPENSRE_HOME/sessions/<id>.jsonl: a header, then a tree of
 // entries. Each turn opens with a turn_stub, and its messages may follow only
-// when the session closes. Trace spans and sidecars stand outside the tree.
+// when the session closes. Trace spans and sidecars, among them the agent's
+// tool calls, stand outside the tree.
 //
 //	{"type":"session","version":2,"id":"…","created_at":"…","cwd":"/app"}
 //	{"id":"a2","parent_id":"a1","timestamp":"…","type":"message","role":"user","content":"hi"}
@@ -27,7 +28,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 1}
+	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 2}
 }
 
 // Roots implements harness.Harness.
