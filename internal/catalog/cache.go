@@ -99,12 +99,16 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 	if name == recentFile && len(memos)+len(rows) == 0 {
 		return os.RemoveAll(filepath.Join(c.dir, name))
 	}
+	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return holdsSecret(t.Summary.CWD) })
 	room := len(rows) * (100 + max(c.size/max(len(c.rows), 1), 400))
 	return safefile.Replace(filepath.Join(c.dir, name), wire.Seal(make([]byte, 0, room+64<<10), c.version, func(w *wire.Codec) {
 		wire.Slice(w, &memos, (*memo).code)
 		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w) })
 	}))
 }
+
+// holdsSecret tells the folders that stay out of the cache. A masked one could not be resumed in.
+func holdsSecret(folder string) bool { return redact.Mask(folder) != folder }
 
 // readFile maps the file only for a process that ends soon. Sessions point into
 // it, so it can never be released.

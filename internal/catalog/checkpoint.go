@@ -84,7 +84,7 @@ func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 }
 
 func (c *cache) keep(source *harness.Source, p *checkpoint) {
-	if c.dir != "" && source.Size >= max(checkpointSize, p.saved+checkpointLag) && p.Seal != 0 {
+	if c.dir != "" && source.Size >= max(checkpointSize, p.saved+checkpointLag) && p.Seal != 0 && !holdsSecret(p.fold.Folder()) {
 		data := wire.Seal(make([]byte, 0, 4<<10+80*len(p.fold.Tree.Nodes)), c.version, p.code)
 		_ = safefile.Replace(c.checkpointPath(source), data) // without it the next read is only slower
 	}

@@ -84,7 +84,7 @@ func (t sessionTable) rows(sessions []*catalog.Session) [][]term.Cell {
 func (t sessionTable) row(s *catalog.Session) []term.Cell { return t.appendRow(nil, s) }
 
 func (t sessionTable) appendRow(row []term.Cell, s *catalog.Session) []term.Cell {
-	id, dir := s.ID, s.CWD
+	id, dir := s.ID, t.core.View.Folder(s.CWD)
 	if t.human {
 		id, dir = s.ShortID, t.core.Env.Tilde(dir)
 	}

@@ -61,7 +61,7 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	p.field("Session", p.Style.Paint(term.Yellow, safetext.Line(s.Ref())))
 	p.field("Host", p.Style.Paint(term.Cyan, safetext.Line(p.core.View.Host)))
 	p.field("State", p.state(s))
-	folder := p.Style.Paint(term.Blue, cmp.Or(safetext.Line(s.CWD), "unknown"))
+	folder := p.Style.Paint(term.Blue, cmp.Or(safetext.Line(p.core.View.Folder(s.CWD)), "unknown"))
 	if d.FolderGone {
 		folder += p.Style.Paint(term.Yellow, " (gone; resume with --dir)")
 	}

@@ -47,6 +47,9 @@ func (c *Core) Stats(ctx context.Context, filter Filter) (s Stats, err error) {
 		return s, err
 	}
 	s.Report = usage.Report(c.Catalog.Sessions(), stats.Options{Chosen: chosen, Since: s.Since, Before: s.Before})
+	for _, project := range s.Projects {
+		project.Name = c.View.Folder(project.Name)
+	}
 	return s, nil
 }
 

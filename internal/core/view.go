@@ -39,10 +39,10 @@ func (v View) Line(text string) string { return safetext.Line(v.Text(text)) }
 func (v View) Title(s *catalog.Session) string { return safetext.Line(v.label(s)) }
 
 func (v View) label(s *catalog.Session) string {
-	if v.NoContent {
-		return safetext.Block(s.FolderName())
+	if v.NoContent || s.Title == "" && s.Summary.FirstPrompt == "" {
+		return v.Label(s.FolderName())
 	}
-	if s.Title == "" && s.Summary.FirstPrompt != "" {
+	if s.Title == "" {
 		return v.kept(s, s.Summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
 	}
 	return v.kept(s, s.Label(), func(whole session.Summary) string {
@@ -104,7 +104,7 @@ func (v View) JSON(s *catalog.Session) SessionJSON {
 	return SessionJSON{
 		Harness: s.Harness.Info().Name, ID: s.ID, ShortID: s.ShortID, Title: v.label(s),
 		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.FirstPrompt(s)),
-		CWD: OrNull(s.CWD), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
+		CWD: OrNull(v.Folder(s.CWD)), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
 		State: s.State, Archived: s.Archived, Prompts: s.Summary.Prompts, ParentID: OrNull(s.ParentID),
 		NoteCount: NoteCount(s), Host: OrNull(cmp.Or(s.Host, v.Host)),
 		StartedAt: OrNull(Timestamp(s.Summary.Started)), LastHumanAt: OrNull(Timestamp(s.Summary.LastHuman)), LastActiveAt: OrNull(Timestamp(s.LastActive)),

@@ -13,6 +13,14 @@ import (
 // Label prepares a name that no prompt wrote, such as a tool's or a model's. NoContent does not hide it.
 func (v View) Label(text string) string { return View{NoRedact: v.NoRedact}.Line(text) }
 
+// Folder masks a path and changes nothing else in it, so that a program can still use it.
+func (v View) Folder(path string) string {
+	if v.NoRedact {
+		return path
+	}
+	return redact.Mask(path)
+}
+
 // Document is Text for JSON, such as a tool call's arguments. The result is valid
 // JSON with its fields in the same order, or nil if there is nothing to show.
 func (v View) Document(document string) json.RawMessage {

@@ -70,10 +70,11 @@ type assignment struct {
 type form int
 
 const (
-	tight  form = iota // name=value: shell, env files, queries, keyword arguments
-	spaced             // name = value: source code, INI
-	colon              // name: value: YAML, JSON, struct literals, prose
-	flag               // --name value
+	tight   form = iota // name=value: shell, env files, queries, keyword arguments
+	spaced              // name = value: source code, INI
+	colon               // name: value: YAML, JSON, struct literals, prose
+	flag                // --name value
+	element             // <name>value</name>: Maven's settings
 )
 
 // assigned finds the value given to a name that ends in the rule's keyword.
@@ -97,6 +98,9 @@ func assigned(judge namer) finder {
 		level := judge(qualifier)
 		if level == unrelated {
 			return span{}
+		}
+		if a.form == element {
+			return a.enclosed(level)
 		}
 		if n := quoteAt(text, a.value); n > 0 {
 			return a.quoted(n, level)
@@ -147,6 +151,8 @@ func (a *assignment) parseSeparator() bool {
 		if after := blank.peek(text, letter.peek(text, blank.peek(text, i))); after > i && strings.HasPrefix(text[after:], "= ") && blank.at(text, after-1) {
 			a.form, i = spaced, after+1 // name: type = value
 		}
+	case c == '>' && i == a.name.end && byteAt(text, a.name.start-1) == '<':
+		a.form, i = element, i+1
 	case i > end && end == a.name.end && a.isFlag() && c != '-':
 		a.form = flag
 	default:

@@ -4,10 +4,13 @@
 // examine the text, and a rule that declines has read a bounded stretch, so the work is linear on any input.
 package redact
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Version changes whenever Mask gives another answer for some text. Caches of masked text include it.
-const Version = 3
+const Version = 4
 
 const marker = "[REDACTED:"
 
@@ -20,6 +23,19 @@ func Mask(text string) string {
 		text, changed = f.mask(text)
 	}
 	return text
+}
+
+// Named returns a field's value in a form that Mask can judge without the document around it:
+// as an assignment if only the field's name shows it to be a secret, and otherwise as it is.
+func Named(name, value string) string {
+	if sharedFilter().next(name, 0) < 0 {
+		return value
+	}
+	assignment := name + ": " + strconv.Quote(value)
+	if strings.HasPrefix(Mask(assignment), name+`: "`+marker) && !strings.HasPrefix(Mask(value), marker) {
+		return assignment
+	}
+	return value
 }
 
 // A span is a range of bytes. The zero span means no match.

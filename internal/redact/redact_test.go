@@ -41,6 +41,9 @@ func samples() []sample {
 		{"url-password", "postgres://app:", "hunter", "@db:5432/shop"},
 		{"url-password", "redis://:", "p@ssw", "@cache/0"},
 		{"url-password", "https://me@example.com:", "a/b#c9", "@example.com/a@b"},
+		{"url-token", "https://", body(52), "@dev.example.com/a.git"},
+		{"url-token", "?a=1&", "X-Amz-Signature=" + body(64), "&b=2"},
+		{"password", "<server><password>", "hunter", "</password></server>"},
 		{"password", "curl -s -u admin:", "hunter2", " localhost"},
 		{"password", "curl --user 'me@example.com:", "hunter2", "'"},
 		{"bearer-token", "use Bearer ", body(32), " here"},
@@ -257,5 +260,20 @@ func BenchmarkRepeated(b *testing.B) {
 		"-----END PRIVATE" + " KEY-----", "-----BEGIN PRIVATE" + " KEY-----"} {
 		b.Run(unit+"/64K", func(b *testing.B) { benchmark(b, strings.Repeat(unit, 64<<10/len(unit))) })
 		b.Run(unit+"/1M", func(b *testing.B) { benchmark(b, strings.Repeat(unit, 1<<20/len(unit))) })
+	}
+}
+
+func TestNamedKeepsOnlyTheNamesThatTellASecret(t *testing.T) {
+	for _, c := range []struct{ name, value, want string }{
+		{"password", `hun"ter`, `password: "[REDACTED:password]"`},
+		{"API_TOKEN", body(24), `API_TOKEN: "[REDACTED:token]"`},
+		{"token", "ghp_" + body(36), "[REDACTED:github-token]"},
+		{"password", "$DB_PASSWORD", "$DB_PASSWORD"},
+		{"key", "Enter", "Enter"},
+		{"command", "login <user> <password> now", "login <user> <password> now"},
+	} {
+		if got := Mask(Named(c.name, c.value)); got != c.want {
+			t.Errorf("%s = %q is masked as %q, want %q", c.name, c.value, got, c.want)
+		}
 	}
 }

@@ -59,6 +59,8 @@ func rules() []rule {
 	add("jwt", jwt, ".eyJ")
 	rare("private-key", privateKey, "VATE KEY", 3)
 	add("url-password", urlPassword, "://")
+	add("url-token", urlToken, "://")
+	rare("url-token", prefixed(32, letter|digit), "X-Amz-Signature=", 3)
 	add("password", curlUser, "-u ", "--user ")
 	word("bearer-token", bearer, "bearer ", 0)
 	word("authorization", authorization, "authorization", 5)

@@ -68,6 +68,15 @@ func urlPassword(text string, scheme span) span {
 	return span{start, end}
 }
 
+// urlToken finds the token in scheme://token@host, as git remotes and error trackers have it.
+func urlToken(text string, scheme span) span {
+	end := base64URL.peek(text, scheme.end)
+	if byteAt(text, end) != '@' || end-scheme.end < 32 || !looksRandom(text[scheme.end:end]) {
+		return span{}
+	}
+	return span{scheme.end, end}
+}
+
 // curlUser finds the password in curl -u user:password.
 func curlUser(text string, flag span) span {
 	if byteAt(text, flag.start-1) != ' ' || !strings.Contains(text[max(0, flag.start-2*window):flag.start], "curl ") {

@@ -22,6 +22,15 @@ func (a *assignment) quoted(n int, level confidence) span {
 	return span{start, quotedEnd(text, start, quote)}
 }
 
+// enclosed judges the content of an XML element. Without a closing tag, the name is a placeholder in a usage line.
+func (a *assignment) enclosed(level confidence) span {
+	v, _, closed := strings.Cut(upTo(a.text, a.value+window)[a.value:], "</"+a.text[a.name.start:a.name.end]+">")
+	if !closed || len(v) < 4 || strings.ContainsAny(v, "<\n") || isReference(v) || isPlaceholder(v) || level != sure && !isGenerated(v, level) {
+		return span{}
+	}
+	return span{a.value, a.value + len(v)}
+}
+
 // quotedEnd returns the place of the closing quote, or the end of the line if there is none.
 func quotedEnd(text string, i int, quote string) int {
 	for ; i < len(text) && text[i] != '\n' && !strings.HasPrefix(text[i:], quote); i++ {

@@ -50,6 +50,9 @@ func hash(text string) uint64 { return xxhash.Sum64String(text) }
 // Spoken reports whether the records so far hold a conversation.
 func (f *Fold) Spoken() bool { return f.sum.Spoken }
 
+// Folder returns the session's folder as recorded. It is the one text that a fold does not mask.
+func (f *Fold) Folder() string { return f.sum.CWD }
+
 // Add folds in the next record.
 func (f *Fold) Add(r *Record) {
 	added := f.Tree.Apply(r)

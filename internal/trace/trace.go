@@ -125,7 +125,7 @@ func surroundings(v core.Conversation, turn transcript.Turn) (nodes []int32) {
 	for _, node := range transcript.Nodes(branch) {
 		switch number := v.TurnOf(node).Number; {
 		case number < turn.Number && node >= turn.Prompt-lookBack, number == turn.Number,
-			number == turn.Number+1 && v.Tree.Nodes[node].Kinds.Has(session.Diagnostic):
+			number == turn.Number+1 && v.Tree.Nodes[node].Kinds&session.KindsOf(session.Diagnostic, session.ToolResult) != 0:
 			nodes = append(nodes, node)
 		}
 	}

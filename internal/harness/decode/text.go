@@ -13,6 +13,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"skein/internal/dirscan"
+	"skein/internal/redact"
 )
 
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
@@ -73,7 +74,8 @@ func (d *Decoder) Content(v *Value) string {
 	return view(d.text[start:])
 }
 
-// Values returns the strings and numbers inside v, a line each.
+// Values returns the strings and numbers inside v, a line each. A secret keeps
+// its field's name where nothing else would tell it from other text.
 func (d *Decoder) Values(v *Value) string {
 	if v == nil || v.Type() == fastjson.TypeString {
 		return d.Text(v)
@@ -86,7 +88,13 @@ func (d *Decoder) Values(v *Value) string {
 func (d *Decoder) appendValues(start int, v *Value) {
 	switch v.Type() {
 	case fastjson.TypeObject:
-		v.GetObject().Visit(func(_ []byte, field *Value) { d.appendValues(start, field) })
+		v.GetObject().Visit(func(name []byte, field *Value) {
+			if field.Type() == fastjson.TypeString {
+				d.appendLine(start, redact.Named(view(name), d.Text(field)))
+			} else {
+				d.appendValues(start, field)
+			}
+		})
 	case fastjson.TypeArray:
 		for _, item := range v.GetArray() {
 			d.appendValues(start, item)
