@@ -98,9 +98,17 @@ func (c *Catalog) mergeCopies() {
 	for _, s := range c.byID {
 		if s.Session = original(kept, s); s.Session == s {
 			kept = append(kept, s)
+		} else if s.precedes(s.Session) {
+			s.Session.Helpers = append(s.Session.Helpers, s.Transcript)
 		}
 	}
 	c.byID = kept
+}
+
+// precedes tells an earlier part of a session from a copy of it. Some old formats began a new file at a compaction.
+func (s *Session) precedes(rest *Session) bool {
+	return s.Source.Superseded && !s.Source.Kept && s.Summary.Started.Before(rest.Summary.Started) &&
+		(s.pending() || s.Summary.LastActive.Before(rest.Summary.Started))
 }
 
 // original returns the session, at the end of sorted, of which s is a copy; else s.

@@ -15,7 +15,7 @@ import (
 // Its own fields take precedence over those of its transcript's Summary.
 type Session struct {
 	*Transcript
-	Helpers []*Transcript
+	Helpers []*Transcript // its subagents' transcripts, and any earlier parts of its own
 
 	Host       string // set only for a session that another machine described; it has no transcript here
 	ID         string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -171,13 +172,15 @@ func (d *derivation) write(ctx context.Context, history *carry.History) (harness
 // noteLost says in one line what the new session lacks.
 func (d *derivation) noteLost(lost carry.Lost) {
 	var missing []string
+	earlier := len(slices.DeleteFunc(slices.Clone(d.parent.Helpers), (*catalog.Transcript).IsHelper))
 	for _, what := range []struct {
 		count        int
 		format, noun string
 	}{
 		{lost.Images, "%s", "image"},
 		{lost.Reasoning, "%s of hidden reasoning", "block"},
-		{len(d.parent.Helpers), "the steps of %s", "subagent"},
+		{len(d.parent.Helpers) - earlier, "the steps of %s", "subagent"},
+		{earlier, "the turns in %s of the session", "earlier file"},
 		{lost.Shortened, "the middle of %s", "long tool call"},
 		{lost.Secrets, "the secrets in %s", "text"},
 		{lost.Summed, "%s that the session's own summary stands for", "exchange"},

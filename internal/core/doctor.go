@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"skein/internal/catalog"
 	"skein/internal/config"
@@ -130,6 +131,7 @@ func (r *HarnessReport) account(t *catalog.Transcript) {
 	case s == nil && t.Summary.Unknown == "":
 		skip("", "empty: no conversation in it", false)
 	case s == nil:
+	case slices.Contains(s.Helpers, t): // an earlier part of it
 	case s.Transcript != t:
 		skip("", "an older or shorter copy of "+s.ShortID, false)
 	case s.Archived:

@@ -112,7 +112,7 @@ func (s *searcher) candidates() []*candidate {
 			s.certain[i] = s.certain[i] && t.isWord()
 		}
 		s.Index.EachRun(func(key uint64, first int, classes []byte) {
-			if t := s.Catalog.Transcript(key); t != nil && byPointer[t.Session] != nil && (t.IsHelper() || t == t.Session.Transcript) {
+			if t := s.Catalog.Transcript(key); t != nil && byPointer[t.Session] != nil && (t == t.Session.Transcript || slices.Contains(t.Session.Helpers, t)) {
 				c := byPointer[t.Session]
 				c.runs = append(c.runs, run{t, first, classes})
 			}

@@ -30,7 +30,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 4}
+	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 5}
 }
 
 // Roots implements harness.Harness.

@@ -38,7 +38,8 @@ func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
 		}
 	default:
 		if !v.Exists("uuid") && kind != "user" && kind != "assistant" {
-			return kind != ""
+			// A file of new bookkeeping is only empty. One of nothing but speech in a new shape is not.
+			return kind != "" && !v.Exists("role") && !v.Exists("message") && !v.Exists("text")
 		}
 		t.node(d, v, kind)
 	}

@@ -33,7 +33,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 2}
+	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 3}
 }
 
 // Roots implements harness.Harness.
@@ -102,6 +102,9 @@ func walk(scan *harness.Scan, folder string, archived bool) (found [][]rollout) 
 		files, below := make([][]rollout, len(dirs)), make([][]string, len(dirs))
 		parallel.Each(dirs, func(i int, dir string) {
 			listing := scan.List(dir)
+			if depth == 0 && !archived {
+				addDocuments(scan, listing.Files)
+			}
 			below[i], files[i] = listing.Dirs, make([]rollout, 0, len(listing.Files))
 			for _, file := range listing.Files {
 				if id, segment, ok := parseName(file.Name); ok {

@@ -14,6 +14,9 @@ import (
 // can open. Any other fork is the file that Codex would write for it.
 func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	draft.Model = cmp.Or(draft.Model, draft.Parent.Model) // a fork would get the default one
+	if draft.Parent.Source.Superseded {
+		return harness.Made{}, harness.ErrOldFormat
+	}
 	segments, _, err := draft.Parent.Source.Private.(*thread).conversation()
 	if err != nil {
 		return harness.Made{}, err

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 type header struct {
 	id, cwd, branch string
 	parent, owner   string
+	mode            string // of storing the history
 	helper          bool
 	started         time.Time
 	base            string // the file that holds the history before this one
@@ -36,6 +38,9 @@ type conversation []segment
 
 // Read implements harness.Harness.
 func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
+	if source.Superseded {
+		return decode.Run(request, yield, func(d *decode.Decoder) error { return document(d, source.Path) })
+	}
 	segments, missing, err := source.Private.(*thread).conversation()
 	if err != nil {
 		return harness.Progress{}, err
@@ -60,6 +65,9 @@ func (c conversation) introduce(d *decode.Decoder) {
 	own := c[slices.IndexFunc(c, func(s segment) bool { return s.own })]
 	d.Facts = session.Facts{
 		ID: cmp.Or(own.header.id, own.rollout.id), Started: own.started, Helper: own.helper, Owner: own.owner,
+	}
+	if own.mode != "" && own.mode != "legacy" && own.mode != "paginated" {
+		d.Facts.Unknown = fmt.Sprintf("Codex history mode %.20q", own.mode)
 	}
 	if !own.helper {
 		d.Facts.Parent = own.parent
@@ -114,8 +122,8 @@ func parseHeader(d *decode.Decoder, meta *decode.Value) header {
 	text := func(keys ...string) string { return strings.Clone(d.Text(meta, keys...)) }
 	h := header{
 		id: text("id"), cwd: text("cwd"), branch: text("git", "branch"), parent: text("forked_from_id"),
-		started: decode.Time(meta, "timestamp"),
-		base:    text("history_base", "thread_id"), baseEnd: meta.GetInt64("history_base", "end_byte_offset"),
+		started: decode.Time(meta, "timestamp"), mode: text("history_mode"),
+		base: text("history_base", "thread_id"), baseEnd: meta.GetInt64("history_base", "end_byte_offset"),
 		firstOwn: meta.GetUint64("subagent_history_start_ordinal"),
 		helper:   text("thread_source") == "subagent" || meta.Exists("source", "subagent") || meta.Exists("source", "internal"),
 	}

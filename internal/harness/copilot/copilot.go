@@ -36,7 +36,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 1}
+	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 2}
 }
 
 // Roots implements harness.Harness.

@@ -2,11 +2,14 @@ package copilot
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"skein/internal/harness/decode"
 	"skein/internal/session"
 )
+
+const version = 1
 
 // callsInMessages is set in the memo while the last reply listed its tool calls,
 // which their start events then only repeat.
@@ -65,6 +68,9 @@ func (e events) sessionEvent(d *decode.Decoder, kind string, data *decode.Value)
 	case "session.start", "session.resume":
 		f.Started, f.Model = decode.Time(data, "startTime"), d.Text(data, "selectedModel")
 		f.CWD, f.Branch = d.Text(data, "context", "cwd"), d.Text(data, "context", "branch")
+		if found := data.GetInt("version"); found > version {
+			f.Unknown = fmt.Sprintf("Copilot CLI session version %d", found)
+		}
 	case "session.context_changed":
 		f.CWD, f.Branch = d.Text(data, "cwd"), d.Text(data, "branch")
 	case "session.model_change":

@@ -16,6 +16,9 @@ func history(d *decode.Decoder, path string) error {
 	}
 	id, started := decode.Str(doc, "sessionId"), decode.Time(doc, "startTime")
 	d.Facts = session.Facts{ID: id, Started: started, Model: d.Text(doc, "selectedModel")}
+	if !doc.Exists("timeline") && !doc.Exists("chatMessages") {
+		d.Facts.Unknown = "a Copilot CLI document without messages"
+	}
 	d.Emit()
 	items := doc.GetArray("timeline")
 	if len(items) == 0 {

@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
 
 	"skein/internal/harness/decode"
@@ -36,9 +38,20 @@ func line(d *decode.Decoder, v *decode.Value) bool {
 	case v.Exists("id"):
 		message(d, v)
 	default:
+		unknownChange(d, v)
 		return false
 	}
 	return true
+}
+
+// unknownChange reports a new sort of change to the log. Unlike a new message, it cannot be passed over safely.
+func unknownChange(d *decode.Decoder, v *decode.Value) {
+	v.GetObject().Visit(func(name []byte, _ *decode.Value) {
+		if bytes.HasPrefix(name, []byte("$")) {
+			d.Facts.Unknown = fmt.Sprintf("Gemini CLI change %.20q", name)
+			d.Emit()
+		}
+	})
 }
 
 func metadata(d *decode.Decoder, v *decode.Value) {

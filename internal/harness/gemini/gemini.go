@@ -94,7 +94,10 @@ func (Harness) Read(source *harness.Source, request harness.Request, yield func(
 		if doc == nil {
 			return err
 		}
-		metadata(d, doc)
+		if metadata(d, doc); !doc.Exists("messages") {
+			d.Facts.Unknown = "a Gemini CLI document without messages"
+			d.Emit()
+		}
 		for i, v := range doc.GetArray("messages") {
 			if at := session.Locator(i + 1); d.Covers(at) {
 				d.Seek(at)

@@ -22,6 +22,8 @@ func message(d *decode.Decoder, v *decode.Value) {
 		user(d, v)
 	case kind == "gemini":
 		model(d, v)
+	case kind == "":
+		d.Facts.Unknown = "a Gemini CLI message without a type"
 	case kind == "error":
 		d.AddText(session.Failure, v.Get("content"))
 	case kind == "info":
@@ -155,11 +157,15 @@ func recordedResult(d *decode.Decoder, call *decode.Value) {
 			texts = append(texts, cmp.Or(d.Text(part), d.Text(part, "text")))
 		}
 	}
+	failed := status == "error" || status == "cancelled"
 	if response == nil && texts == nil {
+		if failed {
+			d.AddResult(decode.Str(call, "id"), call.Get("resultDisplay"), true)
+		}
 		return
 	}
 	d.Memo |= resultsShown
-	block := result(d, decode.Str(call, "id"), response, status == "error" || status == "cancelled")
+	block := result(d, decode.Str(call, "id"), response, failed)
 	if texts != nil && d.Wants(session.ToolResult) {
 		block.Text = d.Lines(append([]string{block.Text}, texts...)...)
 	}

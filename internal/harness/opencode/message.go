@@ -70,7 +70,7 @@ func unquote(text string) string {
 
 func assistant(d *decode.Decoder, info *decode.Value, parts []*decode.Value) {
 	d.Model, d.Request, d.Stop = decode.Str(info, "modelID"), d.ID, decode.Str(info, "finish")
-	d.Facts.Model = d.Model
+	d.Facts.Model, d.Facts.StartCWD = d.Model, d.Text(info, "path", "cwd") // the earliest sessions name no folder themselves
 	tokens := info.Get("tokens")
 	d.Usage = session.Usage{Cost: info.GetFloat64("cost"), Tokens: session.Tokens{
 		Input: tokens.GetInt64("input"), Output: tokens.GetInt64("output") + tokens.GetInt64("reasoning"),

@@ -28,7 +28,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "opencode", Program: "opencode", Title: "OpenCode", Decoder: 1}
+	return harness.Info{Name: "opencode", Program: "opencode", Title: "OpenCode", Decoder: 2}
 }
 
 func dataDir(env osenv.Env) string {

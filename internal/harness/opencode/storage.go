@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,16 +14,30 @@ import (
 	"skein/internal/session"
 )
 
-// discoverStorage finds the sessions of the releases before the database:
-// storage/session/<project>/<id>.json, with storage/message/<id>/ and storage/part/<message id>/.
+// folders are where a session of the releases before the database has its messages, and below parts a folder for each.
+type folders struct{ messages, parts string }
+
+// discoverStorage finds storage/session/<project>/<id>.json, and the layout before it,
+// project/<project>/storage/session/info/<id>.json.
 func discoverStorage(scan *harness.Scan) {
-	storage := dirscan.Join(scan.Root, "storage")
-	for _, project := range scan.List(dirscan.Join(storage, "session")).Dirs {
-		scan.AddFiles(scan.List(project).Files, ".json", func(id string, source *harness.Source) {
-			source.ID, source.Size, source.Modified, source.Superseded = id, 0, time.Time{}, true
-			if messages, err := os.Stat(filepath.Join(storage, "message", id)); err == nil {
+	add := func(dir string, of func(id string) folders) {
+		scan.AddFiles(scan.List(dir).Files, ".json", func(id string, source *harness.Source) {
+			source.ID, source.Size, source.Modified, source.Superseded, source.Private = id, 0, time.Time{}, true, of(id)
+			if messages, err := os.Stat(of(id).messages); err == nil {
 				source.Stamp = dirscan.Mix(source.Stamp, uint64(messages.ModTime().UnixNano()))
 			}
+		})
+	}
+	storage := dirscan.Join(scan.Root, "storage")
+	for _, project := range scan.List(dirscan.Join(storage, "session")).Dirs {
+		add(project, func(id string) folders {
+			return folders{filepath.Join(storage, "message", id), filepath.Join(storage, "part")}
+		})
+	}
+	for _, project := range scan.List(dirscan.Join(scan.Root, "project")).Dirs {
+		dir := filepath.Join(project, "storage", "session")
+		add(filepath.Join(dir, "info"), func(id string) folders {
+			return folders{filepath.Join(dir, "message", id), filepath.Join(dir, "part", id)}
 		})
 	}
 }
@@ -38,14 +53,12 @@ func readStorage(d *decode.Decoder, source *harness.Source) error {
 		created: doc.GetInt64("time", "created"), archived: doc.GetInt64("time", "archived"),
 	}.facts()
 	d.Emit()
-	storage := dirscan.Join(source.Root, "storage")
-	for i, file := range documents(filepath.Join(storage, "message", source.ID)) {
-		m := message{id: strings.TrimSuffix(file.Name, ".json"), at: session.Locator(i + 1), created: file.Modified / 1e6}
-		if !d.Covers(m.at) {
+	in, _ := source.Private.(folders)
+	for i, m := range storedMessages(d, in.messages) {
+		if m.at = session.Locator(i + 1); !d.Covers(m.at) {
 			continue
 		}
-		m.data = contents(d, file)
-		for _, part := range documents(filepath.Join(storage, "part", m.id)) {
+		for _, part := range documents(filepath.Join(in.parts, m.id)) {
 			m.parts = append(m.parts, contents(d, part))
 		}
 		m.emit(d)
@@ -54,7 +67,20 @@ func readStorage(d *decode.Decoder, source *harness.Source) error {
 	return nil
 }
 
-// documents lists a folder's JSON files in the order of their ids, which is the order of writing.
+// storedMessages reads a folder of messages without their parts, in the database's order: by time, then by id.
+func storedMessages(d *decode.Decoder, dir string) (messages []message) {
+	var last int64 // a damaged message stays behind the one before it
+	for _, file := range documents(dir) {
+		m := message{id: strings.TrimSuffix(file.Name, ".json"), data: contents(d, file)}
+		last = cmp.Or(d.ParseNested(m.data).GetInt64("time", "created"), last, file.Modified/1e6)
+		m.created = last
+		messages = append(messages, m)
+	}
+	slices.SortStableFunc(messages, func(a, b message) int { return cmp.Compare(a.created, b.created) })
+	return messages
+}
+
+// documents lists a folder's JSON files in the order of their ids.
 func documents(dir string) []dirscan.File {
 	listing, _ := dirscan.List(dir, func(name string) bool { return strings.HasSuffix(name, ".json") })
 	slices.SortFunc(listing.Files, func(a, b dirscan.File) int { return strings.Compare(a.Name, b.Name) })
@@ -67,5 +93,5 @@ func contents(d *decode.Decoder, file dirscan.File) string {
 		d.Skip(file.Name, err.Error())
 		return "{}"
 	}
-	return string(data)
+	return strings.TrimPrefix(string(data), "\uFEFF")
 }
