@@ -117,6 +117,9 @@ func (c *Core) unprompted(h harness.Harness, id string) error {
 	for _, t := range c.Catalog.Transcripts {
 		whole := cmp.Or(t.Source.ID, t.Summary.ID)
 		if len(id) >= minIDPrefix && strings.HasPrefix(whole, id) && (h == nil || t.Harness == h) && t.IsRead() && !t.Summary.Spoken && !t.IsHelper() && t.Summary.Unknown == "" {
+			if t.Skips.Count > 0 {
+				return fmt.Errorf("%w %q: the transcript of %s is damaged; skein doctor says where", ErrNoSession, id, whole)
+			}
 			return fmt.Errorf("%w %q: %s was never prompted, so it has no conversation", ErrNoSession, id, whole)
 		}
 	}

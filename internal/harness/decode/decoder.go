@@ -4,6 +4,7 @@ package decode
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -195,9 +196,11 @@ func Time(v *Value, keys ...string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	parsed, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		parsed, _ = time.Parse("2006-01-02T15:04:05", text) // Python omits the zone of a naive time
+	// Python may put a space before the time, leave the colon out of the zone, or give no zone.
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+		if parsed, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return parsed.UTC().Truncate(time.Millisecond)
+		}
 	}
-	return parsed.UTC().Truncate(time.Millisecond)
+	return time.Time{}
 }

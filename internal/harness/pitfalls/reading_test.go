@@ -134,6 +134,14 @@ func TestUnknownShapes(t *testing.T) {
 	h.wantFaults("a format that skein does not know: records that are not Claude Code's")
 }
 
+func TestSpellingsOfATime(t *testing.T) {
+	for _, spelled := range []string{"2025-03-01T11:30:00+01:30", "2025-03-01 10:00:00.000000+00:00", "2025-03-01T05:00:00-0500", "2025-03-01T10:00:00"} {
+		h := newHome(t)
+		h.Write(file, `{"type":"user","timestamp":"`+spelled+`","message":{"content":"hi"}}`+"\n")
+		h.equal(spelled, h.only().Summary.LastHuman.String(), "2025-03-01 10:00:00 +0000 UTC")
+	}
+}
+
 func TestEmptySessions(t *testing.T) {
 	h := newHome(t)
 	h.Write(file, "")
