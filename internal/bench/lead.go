@@ -70,7 +70,7 @@ func idling(g *team) (result, error) {
 		}
 	}
 	g.lead.Close() // each agent has started a server of its own
-	time.Sleep(3 * time.Second)
+	time.Sleep(8 * time.Second) // a new pane looks for its session once its screen is still
 	before, count := g.cpu()
 	time.Sleep(idleFor)
 	after, _ := g.cpu()
