@@ -163,7 +163,7 @@ func TestQueueMovesNoBranchThatAPersonHasCheckedOut(t *testing.T) {
 func TestBoardPlansRolesAndQuestions(t *testing.T) {
 	r := newRig(t)
 	r.Write(".config/skein/config.toml", "[roles.architect]\nkind = 'planner'\npersona = 'Think in layers.'\nmodel = 'big'\n")
-	r, head := r.start("group", "start", "claude", "--permissions", "all", "--manager", "claude")
+	r, head := r.start("group", "start", "claude", "--permissions", "edit", "--manager", "claude")
 	head.call("add_task", args{"title": "second"})
 	head.call("add_task", args{"title": "first", "detail": "in detail", "before": 1})
 	var board []fleet.Task

@@ -1,5 +1,5 @@
 // Package standin plays Claude Code for tests that need many agents and no model. It keeps a transcript and a
-// process record, takes messages at an inbox, starts its MCP server, and answers "ok". A line typed into
+// process record, takes messages only at an inbox, starts its MCP server, and answers "ok". A line typed into
 // its pane is a person's prompt, or one of these:
 //
 //	/dialog   wait on a dialog, with the inbox closed     /deaf     drop the next message
