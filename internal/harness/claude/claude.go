@@ -30,7 +30,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 5}
+	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 6}
 }
 
 // Roots implements harness.Harness.
@@ -69,5 +69,5 @@ func isSubagent(name string) bool { return strings.HasPrefix(name, "agent-") }
 
 // Read implements harness.Harness.
 func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
-	return decode.File(source, request, yield, transcript{id: source.ID, helper: isSubagent(source.ID)}.line)
+	return decode.File(source, siftSpilled(request), yield, transcript{id: source.ID, path: source.Path, helper: isSubagent(source.ID)}.line)
 }

@@ -11,8 +11,8 @@ import (
 // transcript decodes the records of one file. The file's name is the session's
 // id: records that were copied from another session may still carry that one's.
 type transcript struct {
-	id     string
-	helper bool
+	id, path string
+	helper   bool
 }
 
 func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
@@ -65,6 +65,7 @@ func (t transcript) node(d *decode.Decoder, v *decode.Value, kind string) {
 	case "user":
 		user(d, v)
 		mendCaveat(d, v)
+		t.addSpilled(d)
 	case "assistant":
 		assistant(d, v)
 	case "attachment":
