@@ -115,7 +115,7 @@ func (c *Core) Refork(ctx context.Context, fork store.Session, options DeriveOpt
 // unprompted explains a REF that names a transcript in which nothing was said, and is nil for any other.
 func (c *Core) unprompted(h harness.Harness, id string) error {
 	for _, t := range c.Catalog.Transcripts {
-		whole := cmp.Or(t.Source.ID, t.Summary.ID)
+		whole := t.ID()
 		if len(id) >= minIDPrefix && strings.HasPrefix(whole, id) && (h == nil || t.Harness == h) && t.IsRead() && !t.Summary.Spoken && !t.IsHelper() && t.Summary.Unknown == "" {
 			if t.Skips.Count > 0 {
 				return fmt.Errorf("%w %q: the transcript of %s is damaged; skein doctor says where", ErrNoSession, id, whole)

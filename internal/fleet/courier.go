@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -117,7 +116,7 @@ func (a *attendant) confirm(ctx context.Context, l *ledger, m *store.Member, mes
 // is no session before the first reply. Where the member's id is not known, finding the message tells it.
 func holderOf(sessions *catalog.Catalog, m *store.Member, message store.Message) (string, error) {
 	for _, t := range sessions.Transcripts {
-		id, modified := cmp.Or(t.Source.ID, t.Summary.ID), t.Source.Modified
+		id, modified := t.ID(), t.Source.Modified
 		if t.IsHelper() || id != m.Session.ID && (m.Session.ID != "" || !modified.IsZero() && modified.Before(m.Spawned.Add(-time.Second))) {
 			continue
 		}

@@ -65,9 +65,6 @@ create table launches (
 // ErrNewer reports a database of a later version than this skein knows.
 var ErrNewer = errors.New("was written by a newer skein")
 
-// Version is the version of the database that this skein writes.
-func Version() int { return len(migrations) }
-
 func (t *Tx) version() (version int, err error) {
 	if err := t.tx.QueryRow("pragma user_version").Scan(&version); err != nil {
 		return 0, err
