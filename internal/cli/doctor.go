@@ -126,6 +126,8 @@ func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped, everyt
 
 func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
 	fmt.Fprintf(page, "%s  %s\n", a.Style.Paint(term.Bold, "skein"), buildVersion())
+	a.describeTool(page, "tmux", report.Tmux, "start, agents, restore, lead and group")
+	a.describeTool(page, "git", report.Git, "--worktree, lead and group")
 	remark := ""
 	if report.Config == nil {
 		remark = " (none; the defaults hold)"
@@ -143,4 +145,12 @@ func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
 			fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Yellow, safetext.Line(*cache.Problem)))
 		}
 	}
+}
+
+func (a *app) describeTool(page *bytes.Buffer, name string, path *string, users string) {
+	where := a.Style.Paint(term.Yellow, "not installed") + "; " + users + " need it"
+	if path != nil {
+		where = a.path(*path)
+	}
+	fmt.Fprintf(page, "  %-10s %s\n", name, where)
 }

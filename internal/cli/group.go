@@ -16,7 +16,7 @@ import (
 
 func (a *app) groupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "group COMMAND",
+		Use:   "group",
 		Short: "Start an orchestrator, and look after any group",
 		Long: `A group is a lead or an orchestrator, and the agents under it.
 
@@ -146,7 +146,13 @@ func (a *app) withGroupFlag(cmd *cobra.Command, run func(group string, args []st
 
 func (a *app) groupAnswerCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "answer TEXT", Short: "Answer an orchestrator's question, or send it a message", Args: needsMore("TEXT")}
-	return a.withGroupFlag(cmd, func(group string, args []string) error { return a.fleet().Answer(group, strings.Join(args, " ")) })
+	return a.withGroupFlag(cmd, func(group string, args []string) error {
+		err := a.fleet().Answer(group, strings.Join(args, " "))
+		if err == nil {
+			a.Hint("The orchestrator of %s gets it as soon as it can take it.", group)
+		}
+		return err
+	})
 }
 
 func (a *app) groupUnblockCommand() *cobra.Command {
@@ -156,7 +162,10 @@ func (a *app) groupUnblockCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%q is not the id of a task; skein group board shows them", args[0])
 		}
-		return a.fleet().Unblock(group, task, strings.Join(args[1:], " "))
+		if err = a.fleet().Unblock(group, task, strings.Join(args[1:], " ")); err == nil {
+			a.Hint("Task %d is queued again, with new rounds of review.", task)
+		}
+		return err
 	})
 }
 
@@ -171,7 +180,10 @@ func (a *app) groupEndCommand() *cobra.Command {
 			a.Hint("The group %s is not running.", id)
 			return nil
 		}
-		what := fmt.Sprintf("the %s of %s and its %s", g.Kind, id, term.Plural(g.Live(), g.Noun()))
+		what := fmt.Sprintf("the %s of %s", g.Kind, id)
+		if g.Live() > 0 {
+			what += " and its " + term.Plural(g.Live(), g.Noun())
+		}
 		if err := a.confirm(ctx, *yes, "end "+what); err != nil {
 			return err
 		}

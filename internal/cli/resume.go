@@ -119,7 +119,7 @@ func (a *app) announce(opened core.Opened) {
 	a.sayOpened(opened)
 	a.hintAttach(opened.Pane.ID)
 	if opened.Pane.Borderless && !opened.Pane.OwnsBorders {
-		a.Hint("To see names on the borders of your own windows: tmux set -g %s on", tmux.BordersOption)
+		a.Hint("This window hides the name on its border. Show it with: tmux set -w pane-border-status top\nTo let skein do that from now on: tmux set -g %s on", tmux.BordersOption)
 	}
 }
 

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // version is set when a release is built.
@@ -33,9 +37,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	hidden := a.options.Env.Get("SKEIN_NO_CONTENT")
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.options.View.NoContent, "no-content", hidden != "" && hidden != "0" && hidden != "false", "hide all text from prompts (or set SKEIN_NO_CONTENT=1)")
@@ -81,6 +83,14 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
 	return root
+}
+
+func explainFlagError(cmd *cobra.Command, err error) error {
+	takesText := slices.ContainsFunc([]string{"TEXT", "NAME", "QUERY", "ADVICE"}, func(word string) bool { return strings.Contains(cmd.Use, word) })
+	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && takesText {
+		return fmt.Errorf("%w; if it is text, put -- before it, or see %s --help", err, cmd.CommandPath())
+	}
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 }
 
 func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {

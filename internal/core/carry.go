@@ -53,6 +53,8 @@ func (c *Core) Compact(ctx context.Context, ref Ref, options DeriveOptions) (Der
 	}
 	if changed, err := d.compact(ctx, history, 0); err != nil {
 		return Derived{}, err
+	} else if !changed && len(history.Exchanges) <= 1 {
+		return Derived{}, fmt.Errorf("%s has nothing to summarise: its only exchange is kept word for word; shrink it with skein carry --budget", d.parent.ShortID)
 	} else if !changed {
 		return Derived{}, fmt.Errorf("%s has nothing to summarise before its last %s; lower --keep, or shrink it with skein carry --budget",
 			d.parent.ShortID, term.Plural(len(history.Exchanges), "exchange"))

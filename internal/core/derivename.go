@@ -50,3 +50,12 @@ func cutLast(text, separator string) (before, after string, found bool) {
 	}
 	return text, "", false
 }
+
+// fitName shortens a name but keeps its suffix, which may be all that tells it from its parent's.
+func fitName(name string, width int) string {
+	stem, suffix, ok := cutLast(name, " (")
+	if suffix = " (" + suffix; !ok || !strings.HasSuffix(suffix, ")") || len(suffix) > width/2 || term.Fit(name, width) == name {
+		return term.Fit(name, width)
+	}
+	return term.Fit(stem, width-len(suffix)) + suffix
+}

@@ -19,6 +19,8 @@ import (
 // Report is what doctor found.
 type Report struct {
 	Harnesses []HarnessReport `json:"harnesses"`
+	Tmux      *string         `json:"tmux"` // its path, if it is installed
+	Git       *string         `json:"git"`
 	Config    *string         `json:"config"`
 	Cache     *CacheReport    `json:"cache"`
 	Keep      KeepReport      `json:"keep"`
@@ -67,7 +69,7 @@ func (c *Core) Doctor(ctx context.Context) (report Report, err error) {
 	if err := c.Catalog.ReadAll(ctx); err != nil {
 		return report, err
 	}
-	report.Keep = c.examineKept()
+	report.Keep, report.Tmux, report.Git = c.examineKept(), installed("tmux"), installed("git")
 	for _, h := range all.Harnesses() {
 		report.Harnesses = append(report.Harnesses, c.examine(h))
 	}
@@ -80,9 +82,13 @@ func (c *Core) Doctor(ctx context.Context) (report Report, err error) {
 	return report, nil
 }
 
+func installed(program string) *string {
+	path, _ := launch.Find(program)
+	return OrNull(path)
+}
+
 func (c *Core) examine(h harness.Harness) HarnessReport {
-	program, _ := launch.Find(h.Info().Program)
-	r := HarnessReport{Harness: h.Info().Name, Title: h.Info().Title, Program: OrNull(program), Stores: []StoreReport{}, Skipped: []Skipped{}}
+	r := HarnessReport{Harness: h.Info().Name, Title: h.Info().Title, Program: installed(h.Info().Program), Stores: []StoreReport{}, Skipped: []Skipped{}}
 	for _, store := range c.Catalog.Stores {
 		if store.Harness != h {
 			continue

@@ -7,7 +7,6 @@ import (
 
 	"skein/internal/safetext"
 	"skein/internal/store"
-	"skein/internal/term"
 	"skein/internal/tmux"
 )
 
@@ -16,7 +15,7 @@ import (
 func (c *Core) paneLabel(key store.Key, name string, origin store.Origin, private bool) (_, label string) {
 	const longest = 48
 	view := View{NoContent: private} // a border outlasts the command, so it is always masked
-	name = term.Fit(cmp.Or(view.Line(name), c.calledIn(view, key)), longest)
+	name = fitName(cmp.Or(view.Line(name), c.calledIn(view, key)), longest)
 	parent := origin.Parent
 	if s := c.Find(key); parent.ID == "" && s != nil && s.Parent != nil {
 		parent = KeyOf(s.Parent)
@@ -26,7 +25,7 @@ func (c *Core) paneLabel(key store.Key, name string, origin store.Origin, privat
 	if parent.ID == "" {
 		return name, name
 	}
-	return name, name + " ↰ " + term.Fit(c.calledIn(view, parent), longest)
+	return name, name + " ↰ " + fitName(c.calledIn(view, parent), longest)
 }
 
 // calledIn returns a session's name, else its title, else its harness and id.

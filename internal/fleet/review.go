@@ -110,7 +110,7 @@ func (f Fleet) Unblock(group string, number int, advice string) error {
 		if err != nil {
 			return err
 		} else if task.Rounds < maxRounds {
-			return fmt.Errorf("task %d is %s, and does not wait for you", number, task.Status)
+			return fmt.Errorf("task %d is %s, and does not wait for you: only one that has failed %d reviews does; to steer it, use skein group answer", number, task.Status, maxRounds)
 		}
 		task.Rounds, task.Status, l.head.Question = 0, store.Queued, ""
 		l.saveTask(task)

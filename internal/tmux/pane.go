@@ -104,10 +104,20 @@ func parsePanes(out, separator string) (panes []Pane, rests []string, err error)
 			}
 		}
 		pane.Label = strings.ReplaceAll(pane.Label, "##", "#")
-		pane.WindowName = strings.NewReplacer("##[", "#[", `\\`, `\`, `\$`, "$").Replace(pane.WindowName) // tmux stores these escaped
+		pane.WindowName = windowName(pane.WindowName)
 		panes, rests, values = append(panes, pane), append(rests, values[len(fields)]), values[len(fields)+1:]
 	}
 	return panes, rests, nil
+}
+
+// windowName undoes the escapes that tmux keeps in a name: those of \ and $, and of any run of # before a [.
+func windowName(stored string) string {
+	parts := strings.Split(strings.NewReplacer(`\\`, `\`, `\$`, "$").Replace(stored), "[")
+	for i, part := range parts[:len(parts)-1] {
+		hashes := len(part) - len(strings.TrimRight(part, "#"))
+		parts[i] = part[:len(part)-hashes/2]
+	}
+	return strings.Join(parts, "[")
 }
 
 func (s Server) describeOne(ctx context.Context, dir string, build func(format string) command) (Pane, error) {

@@ -76,7 +76,7 @@ func TestNoServerMeansNoPanes(t *testing.T) {
 
 func TestTextStaysText(t *testing.T) {
 	s := private(t)
-	for _, text := range []string{"#{pid} #[bold] ##", "#(echo ran)", "ends;", "-t %0", `it's "$HOME" \`, "日本 ✓"} {
+	for _, text := range []string{"#{pid} #[bold] ##", "##[x] [", "#(echo ran)", "ends;", "-t %0", `it's "$HOME" \`, "日本 ✓"} {
 		dir := filepath.Join(must(filepath.EvalSymlinks(t.TempDir()))(t), text)
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			t.Fatal(err)

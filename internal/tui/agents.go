@@ -73,9 +73,8 @@ func (m *model) syncAgents() tea.Cmd {
 			agents, err = c.Agents(ctx)
 		}
 		return func(m *model) tea.Cmd {
-			chosen, _ := l.selected()
-			l.core, l.all, l.problem, l.noTmux, l.known = c, agents, err, noTmux, true
-			l.arrange(chosen.Pane.ID)
+			l.core, l.problem, l.noTmux, l.known = c, err, noTmux, true
+			l.take(agents, m.Agents)
 			return m.pollLater()
 		}
 	})
@@ -93,6 +92,15 @@ func (m *model) pollLater() tea.Cmd {
 	}
 	polled := l.polled
 	return m.after(wait, func(*model) tea.Cmd { l.due = l.due || l.polled == polled; return nil })
+}
+
+// take replaces the agents. A hidden tab keeps no selection, so that it opens on the most urgent.
+func (l *agentList) take(agents []core.Agent, showing bool) {
+	chosen, _ := l.selected()
+	if l.all = agents; !showing {
+		chosen, l.scroller = core.Agent{}, scroller{}
+	}
+	l.arrange(chosen.Pane.ID)
 }
 
 // arrange filters the agents, and keeps the selection on a pane however the order has changed.

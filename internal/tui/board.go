@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -57,6 +58,11 @@ func (t typesetting) board(ctx context.Context, look core.Look) (p page) {
 
 func (t typesetting) addTask(p *page, task fleet.Task, look core.Look) {
 	const indent = 18
+	if task.NeedsYou {
+		if p.waiting = append(p.waiting, task.ID); len(p.waiting) == 1 && !t.excerpt {
+			p.focus = len(p.lines)
+		}
+	}
 	put := func(text string) { t.put(p, line{text, fmt.Sprint(task.ID), task.ID}) }
 	colour := map[store.Status]term.Colour{store.Queued: term.Dim, store.InProgress: term.Yellow, store.InReview: term.Magenta, store.Ready: accent, store.Done: term.Green}[task.Status]
 	put(dim(padLeft(fmt.Sprint(task.ID), 3)) + "  " + paint(cmp.Or(colour, term.Red), pad(string(task.Status), indent-5)) + cmp.Or(textOf(task.Title), "(hidden)") +
@@ -96,7 +102,7 @@ func (m *model) unblockAction() action {
 	if r.at < len(r.lines) {
 		number = r.lines[r.at].turn
 	}
-	a := action{keys: "r", label: "Give a task that waits for you new rounds of review", hint: "retry", run: does(func() {
+	a := action{keys: "r", label: "Retry a task after three failed reviews", hint: "retry", run: does(func() {
 		m.ask(fmt.Sprint("Retry task ", number), "retry", textInput("Advice", "", "optional"), func(advice string) (tea.Cmd, error) {
 			return m.act("", func(_ context.Context, c *core.Core) (outcome, error) {
 				return said("It has new rounds of review."), fleet.New(c.Options).Unblock(r.group, number, advice)
@@ -105,6 +111,8 @@ func (m *model) unblockAction() action {
 	})}
 	if number == 0 {
 		a.why = errors.New("no task is selected")
+	} else if !slices.Contains(r.waiting, number) {
+		a.why = fmt.Errorf("task %d does not wait for you", number)
 	}
 	return a
 }

@@ -111,7 +111,12 @@ func (m *model) closeHead(a core.Agent) tea.Cmd {
 	return m.act("", func(ctx context.Context, c *core.Core) (outcome, error) {
 		g, err := fleet.New(c.Options).Describe(ctx, c, a.Group)
 		return outcome{then: func(m *model) tea.Cmd {
-			return m.arm(a.Pane.ID, fmt.Sprintf("Press %s again to close %s and end its %s.", killKey, a.Name, term.Plural(g.Live(), g.Noun())))
+			const longest = 32 // so that the count stays on the screen
+			what := term.Fit(a.Name, longest)
+			if g.Live() > 0 {
+				what += " and end its " + term.Plural(g.Live(), g.Noun())
+			}
+			return m.arm(a.Pane.ID, fmt.Sprintf("Press %s again to close %s.", killKey, what))
 		}}, err
 	})
 }

@@ -23,6 +23,7 @@ type page struct {
 	lines   []line
 	matches []int // the lines that hold the query's words
 	focus   int   // the line to open at; past the last for the end
+	waiting []int // a board's tasks that wait for the person
 }
 
 // line is a line of a conversation, and its place there.

@@ -29,7 +29,7 @@ func (m *model) readerActions() []action {
 	}
 	actions := []action{
 		{keys: "esc q ctrl+o ctrl+c ctrl+g", label: "Back to the list", hint: "back", run: does(func() { r.job.stop(); m.reader = nil })},
-		{keys: "/", label: "Search in this conversation", hint: "search", run: does(func() { r.typing = true; r.find.set("") })},
+		{keys: "/", label: "Search in this text", hint: "search", run: does(func() { r.typing = true; r.find.set("") })},
 		{keys: "n", label: "Next match", hint: "next", why: noMatch, run: does(func() { r.nextMatch(1) })},
 		{keys: "N", label: "Previous match", why: noMatch, run: does(func() { r.nextMatch(-1) })},
 		{keys: "] right", label: "Next " + r.unit(), hint: r.unit(), run: does(func() { r.nextTurn(1) })},

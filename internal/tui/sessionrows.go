@@ -148,7 +148,9 @@ func (m *model) place(c columns, dir string) string {
 	return "  " + paint(term.Blue, pad(name, c.folder-2))
 }
 
-func (m *model) path(dir string) string { return cmp.Or(safetext.Line(m.Core.Env.Tilde(m.Core.View.Folder(dir))), "-") }
+func (m *model) path(dir string) string {
+	return cmp.Or(safetext.Line(m.Core.Env.Tilde(m.Core.View.Folder(dir))), "-")
+}
 
 // title puts the person's name for a session before what it is called otherwise.
 func (m *model) title(s *catalog.Session, selected bool) string {

@@ -17,6 +17,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"skein/internal/osenv"
+	"skein/internal/redact"
+	"skein/internal/safetext"
 )
 
 // BranchPrefix starts the name of every branch that skein makes.
@@ -123,10 +125,10 @@ func (w Worktree) Discard(ctx context.Context, env osenv.Env) error {
 	return err
 }
 
-// slug turns any text into a name that suits both a branch and a folder.
+// slug turns any text into a name that suits both a branch and a folder. A branch is shown unmasked, and may be pushed.
 func slug(text string) string {
 	const longest = 40
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(redact.Mask(safetext.Line(text))), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	joined := []rune(strings.Join(words, "-"))
 	return cmp.Or(strings.TrimRight(string(joined[:min(len(joined), longest)]), "-"), "agent")
 }
