@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -37,7 +38,9 @@ func (a *app) resumeInGroup(ctx context.Context, s *catalog.Session, options lau
 		}
 	}
 	opened, err := a.fleet().Continue(ctx, s, fleet.ResumeOptions{Prompt: options.Prompt, Args: options.Args})
-	if err != nil {
+	if _, cannot := errors.AsType[*fleet.CannotResumeError](err); cannot {
+		return true, fmt.Errorf("%w\nTo resume just this conversation, add --alone", err)
+	} else if err != nil {
 		return true, err
 	}
 	return true, a.showGroupPane(ctx, opened, opened.Ref, options)

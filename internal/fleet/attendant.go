@@ -16,14 +16,20 @@ type attendant struct {
 	*supervisor
 	id int64
 
+	// For its mail.
 	restingSince time.Time     // zero unless it was at rest at every look since then
-	retry        time.Duration // between looks while its mail waits
+	retry        time.Duration // between looks
 	waitingFor   string        // the message that retry counts for
-	asking       bool          // as its border shows
-	listened     time.Time
-	heard        harness.Source // its transcript, as last read
-	heardID      string
-	cursor       session.Cursor
+
+	// For a delegate's guardrails.
+	glanced, withPerson time.Time
+
+	// For an orchestrator.
+	asking   bool // as its border shows
+	listened time.Time
+	heard    harness.Source // its transcript, as last read
+	heardID  string
+	cursor   session.Cursor
 }
 
 func (a *attendant) attend(ctx context.Context) (time.Duration, error) {

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,8 +10,10 @@ import (
 	"time"
 
 	"skein/internal/harness"
+	"skein/internal/session"
 	"skein/internal/store"
 	"skein/internal/term"
+	"skein/internal/tmux"
 )
 
 // The watchdog's steps.
@@ -19,7 +22,7 @@ const (
 	flagged
 )
 
-// guard applies the watchdog to a delegate with a task, and idle-kill to one without. It looks at nothing until a limit is due.
+// guard applies the watchdog to a delegate with a task, and idle-kill to one without. Until a limit is due, it only glances for dialogs.
 func (a *attendant) guard(ctx context.Context, l *ledger, m *store.Member, task *store.Task) (time.Duration, error) {
 	var limit time.Duration
 	switch {
@@ -30,10 +33,18 @@ func (a *attendant) guard(ctx context.Context, l *ledger, m *store.Member, task 
 	}
 	if limit == 0 {
 		return untilWoken, nil
-	} else if left := limit - time.Since(m.Since); left > 0 {
-		return left, nil
 	}
-	last, err := a.lastSign(ctx, l, m)
+	between := max(limit/10, heartbeat)
+	left := limit - time.Since(m.Since)
+	if left <= 0 || time.Since(a.glanced) >= between {
+		if err := a.glance(ctx, l, m); err != nil {
+			return 0, err
+		}
+	}
+	if left > 0 {
+		return min(left, between), nil
+	}
+	last, err := a.lastSign(ctx, m)
 	if err != nil {
 		return 0, err
 	}
@@ -41,7 +52,7 @@ func (a *attendant) guard(ctx context.Context, l *ledger, m *store.Member, task 
 	err = a.amend(m, func(l *ledger, now *store.Member) {
 		switch {
 		case !now.Since.Equal(m.Since):
-		case l.now.Sub(last) < limit:
+		case a.glanced.Sub(last) < limit:
 			now.Since = last
 		case now.Duty == store.Tasked:
 			l.alarm(now, limit)
@@ -59,30 +70,29 @@ func (a *attendant) guard(ctx context.Context, l *ledger, m *store.Member, task 
 	return 0, err
 }
 
-// lastSign returns when a delegate last did anything. Waiting on a person counts, and so do a person's draft and their prompts.
-func (a *attendant) lastSign(ctx context.Context, l *ledger, m *store.Member) (time.Time, error) {
+// glance notes whether a delegate is with a person: waiting on them, holding their draft, or at work on their prompt.
+func (a *attendant) glance(ctx context.Context, l *ledger, m *store.Member) error {
 	seen, err := a.observe(ctx, l, m)
-	if err != nil {
-		return time.Time{}, err
+	if a.glanced = time.Now(); errors.Is(err, tmux.ErrNoPane) { // the supervisor is about to notice
+		return nil
 	}
-	drafting := seen.State.AtRest() && !seen.InputEmpty
-	if seen.State == harness.NeedsYou || drafting || seen.State == harness.Working && m.Duty == store.Free {
-		return time.Now(), nil
+	if seen.State == harness.NeedsYou || seen.State.AtRest() && !seen.InputEmpty || seen.State == harness.Working && m.Duty == store.Free {
+		a.withPerson = a.glanced
 	}
+	return err
+}
+
+// lastSign returns when a delegate last wrote to its transcript or was with a person.
+func (a *attendant) lastSign(ctx context.Context, m *store.Member) (time.Time, error) {
 	sessions, s := a.transcript(ctx, m)
 	if s == nil {
-		return time.Time{}, nil
+		return a.withPerson, nil
 	}
-	if err := sessions.Complete(ctx, s); err != nil {
-		return time.Time{}, err
-	}
+	err := sessions.Complete(ctx, s)
 	if s = sessions.Find(s.Harness, s.ID); s == nil {
-		return time.Time{}, nil
+		return a.withPerson, err
 	}
-	if s.LastActive.After(time.Now()) {
-		return time.Now(), nil
-	}
-	return s.LastActive, nil
+	return session.Later(a.withPerson, slices.MinFunc([]time.Time{s.LastActive, time.Now()}, time.Time.Compare)), err
 }
 
 func (l *ledger) alarm(m *store.Member, silence time.Duration) {
