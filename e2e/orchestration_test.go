@@ -24,7 +24,9 @@ func TestOrchestrationFinishesAfterTmuxIsKilled(t *testing.T) {
 	work := func(cli lab.CLI, command, report string) string {
 		return script(cli.Shell(command+" && git add -A && git commit -qm work"), mockmodel.Use("report", args{"status": "done", "text": report}))
 	}
-	verdict := func(verdict, text string) string { return mockmodel.Use("verdict", args{"verdict": verdict, "text": text}) }
+	verdict := func(verdict, text string) string {
+		return mockmodel.Use("verdict", args{"verdict": verdict, "text": text})
+	}
 	orchestratorHears := func(text string) {
 		t.Helper()
 		l.Model.Wait(func(r mockmodel.Request) bool {
