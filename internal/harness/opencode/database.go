@@ -25,7 +25,8 @@ type database struct {
 
 type connection struct {
 	*sql.DB
-	columns map[string]bool // of the session table; they arrive by migration
+	columns  map[string]bool // of the session table; they arrive by migration
+	families func() (map[int64][]row, error)
 }
 
 func newDatabase(path string) *database {
@@ -34,6 +35,7 @@ func newDatabase(path string) *database {
 		pool.SetConnMaxIdleTime(time.Second) // a lingering reader would keep OpenCode from tidying its log
 		pool.SetMaxIdleConns(runtime.GOMAXPROCS(0))
 		c := &connection{DB: pool, columns: map[string]bool{}}
+		c.families = sync.OnceValues(c.readFamilies)
 		runtime.AddCleanup(c, func(pool *sql.DB) { pool.Close() }, pool)
 		err := c.each("select name from pragma_table_info('session')", nil, func(rows *sql.Rows) (bool, error) {
 			var name string
