@@ -3,9 +3,9 @@ package cli
 import (
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -31,7 +31,7 @@ func (a *app) completeRef(cmd *cobra.Command, args []string, typed string) ([]co
 		if len(prefix)+len(id) < len(typed) {
 			id = s.ID
 		}
-		if safetext.Line(id) == id {
+		if isPlainWord(id) {
 			about := s.Harness.Info().Program + " · " + term.Fit(c.View.Title(s), 70)
 			offers = append(offers, cobra.CompletionWithDesc(prefix+id, about))
 		}
@@ -41,4 +41,9 @@ func (a *app) completeRef(cmd *cobra.Command, args []string, typed string) ([]co
 
 func completeFlag(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
+}
+
+// isPlainWord reports whether a completion can go on a command line as it is. Not every shell's script quotes one.
+func isPlainWord(text string) bool {
+	return shellescape.Quote(text) == text && !strings.HasPrefix(text, "-")
 }

@@ -19,8 +19,12 @@ func (a *app) completeWork(cmd *cobra.Command, args []string, _ string) (offers 
 			offers = append(offers, cobra.CompletionWithDesc(g.ID, orEmpty(g.Integration)))
 		}
 		for _, d := range g.Delegates {
-			if d.Branch != nil && len(args) == 0 {
-				offers = append(offers, cobra.CompletionWithDesc(orEmpty(d.Name), *d.Branch))
+			switch {
+			case d.Branch == nil || len(args) > 0:
+			case isPlainWord(orEmpty(d.Name)):
+				offers = append(offers, cobra.CompletionWithDesc(*d.Name, *d.Branch))
+			default:
+				offers = append(offers, cobra.CompletionWithDesc(*d.Branch, orEmpty(d.Name)))
 			}
 		}
 	}

@@ -15,13 +15,18 @@ type StartOptions struct {
 	LaunchOptions
 	Name     string
 	Worktree bool
+	Beside   bool // it will be launched so, and outside tmux needs no pane
 
 	id string // for a session that had one, and was never written
 }
 
-// PlanStart checks that a fresh agent can open in a pane, makes its worktree if it is to have one, and returns how to open it.
+// PlanStart checks that a fresh agent can open, makes its worktree if it is to have one, and returns how to open it.
 func (c *Core) PlanStart(ctx context.Context, h harness.Harness, options StartOptions) (plan Plan, err error) {
-	if err := c.CanLaunch(h, Detached); err != nil {
+	placement := Detached
+	if options.Beside {
+		placement = Beside
+	}
+	if err := c.CanLaunch(h, placement); err != nil {
 		return plan, err
 	}
 	dir := c.Env.Abs(cmp.Or(options.Dir, "."))

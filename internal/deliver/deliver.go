@@ -30,7 +30,7 @@ type Route string
 // The routes.
 const (
 	Channel Route = "channel"
-	Typed   Route = "typed"
+	Typed   Route = "typing"
 )
 
 // Patience is how long an agent may be at rest, without the message having Arrived, before it

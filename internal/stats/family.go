@@ -7,6 +7,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/dirscan"
 	"skein/internal/session"
+	"skein/internal/store"
 )
 
 const (
@@ -55,7 +56,7 @@ func (t *tally) addFamily(family []*catalog.Session) {
 		return
 	}
 	s := family[0]
-	if r := t.records[s.Source.Key]; r != nil && len(family) == 1 && len(s.Helpers) == 0 {
+	if r := t.records[s.Source.Key]; r != nil && len(family) == 1 && len(s.Helpers) == 0 && !isRetold(s) {
 		if t.covers(r.first) && t.covers(r.last) && t.day(r.first) == t.day(r.last) {
 			t.add(s, t.day(r.first), r.models, r.sums)
 		} else {
@@ -120,6 +121,11 @@ func (seen *sightings) isCopy(s *catalog.Session, spend *session.Spend) bool {
 	return false
 }
 
+// isRetold reports a session whose history skein wrote, with new ids and times that no copy can be known by.
+func isRetold(s *catalog.Session) bool {
+	return s.Origin.Kind == store.Carry || s.Origin.Kind == store.Compact
+}
+
 func (t *tally) addSpends(s *catalog.Session, transcript *catalog.Transcript, seen *sightings) {
 	r := t.records[transcript.Source.Key]
 	if r == nil {
@@ -129,6 +135,8 @@ func (t *tally) addSpends(s *catalog.Session, transcript *catalog.Transcript, se
 	spends := seen.own(s, t.buffer)
 	if !t.chosen[s] {
 		return
+	} else if isRetold(s) {
+		spends = slices.DeleteFunc(spends, func(spend session.Spend) bool { return spend.At <= s.Origin.Time.UnixMilli() })
 	}
 	amounts, day, bills := make([]Amount, len(r.models)), "", bills{}
 	var firstOwn int64

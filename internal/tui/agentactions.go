@@ -95,11 +95,11 @@ func (m *model) launchActions() []action {
 	}
 	options := m.Options
 	return []action{
-		{keys: "alt+l", label: "Start a lead or an orchestrator", why: why, run: m.askLead},
+		{keys: "alt+l", label: "Start a lead or an orchestrator", why: cmp.Or(why, m.agents.noTmux), run: m.askLead},
 		{keys: "alt+s", label: "Start a fresh agent here", why: why, run: func() tea.Cmd {
 			return m.chooseHarness("Start in "+m.path(m.Core.Env.Dir), func(h harness.Harness) tea.Cmd {
 				return m.act("Starting", func(ctx context.Context, c *core.Core) (outcome, error) {
-					plan, err := c.PlanStart(ctx, h, core.StartOptions{})
+					plan, err := c.PlanStart(ctx, h, core.StartOptions{Beside: true})
 					if err != nil {
 						return outcome{}, err
 					}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"strings"
 	"testing"
 
 	"skein/internal/core"
@@ -19,5 +20,15 @@ func TestOnlyAShownAgentsTabKeepsItsSelection(t *testing.T) {
 		if got, _ := l.selected(); got.Pane.ID != want {
 			t.Errorf("showing %v, it selects %s, not %s", showing, got.Pane.ID, want)
 		}
+	}
+}
+
+func TestWithoutTmuxAnAgentStartsInPlaceAndALeadIsDimmed(t *testing.T) {
+	d := newDriver(t, 120, 50, Options{Print: true})
+	d.keys(help)
+	d.shows("Start a lead or an orchestrator — this needs tmux")
+	d.keys(esc, alt("s"), "1")
+	if !strings.Contains(d.handedBack, " claude ") {
+		t.Errorf("handed back %q:\n%s", d.handedBack, d.screen())
 	}
 }
