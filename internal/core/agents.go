@@ -16,7 +16,7 @@ import (
 	"skein/internal/tmux"
 )
 
-// Agent is a CLI in a tmux pane, whoever started it. Name and Detail are safe to print.
+// Agent is a CLI in a tmux pane, whoever started it. Name, Detail and Branch are safe to print, and CWD is masked.
 type Agent struct {
 	Name    string
 	Harness harness.Harness

@@ -118,7 +118,7 @@ type RestoredJSON struct {
 func (v View) RestoredJSON(r Restored) RestoredJSON {
 	l := r.Launch
 	described := RestoredJSON{
-		Name: r.Name, Harness: l.Session.Harness, SessionID: OrNull(l.Session.ID), CWD: l.Dir, Window: OrNull(v.Window(l.Place)),
+		Name: r.Name, Harness: l.Session.Harness, SessionID: OrNull(l.Session.ID), CWD: v.Folder(l.Dir), Window: OrNull(v.Window(l.Place)),
 		ByHand: l.ID == 0, Pane: OrNull(r.Opened.Pane.ID),
 	}
 	if _, id, _ := strings.Cut(r.Opened.Ref, ":"); described.Pane != nil {

@@ -68,7 +68,7 @@ func (c *Core) planFresh(h harness.Harness, options StartOptions, dir string) (p
 func (c *Core) OpenedAgent(plan Plan, opened Opened) Agent {
 	agent := Agent{
 		Harness: plan.Harness, Session: store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}, State: harness.Starting,
-		Pane: opened.Pane, CWD: plan.Command.Dir, Branch: worktree.BranchAt(plan.Command.Dir), Launch: opened.Launch,
+		Pane: opened.Pane, CWD: c.View.Folder(plan.Command.Dir), Branch: c.View.Label(worktree.BranchAt(plan.Command.Dir)), Launch: opened.Launch,
 	}
 	agent.Name = cmp.Or(c.View.Line(plan.Name.Text), c.agentName(agent))
 	return agent

@@ -27,8 +27,8 @@ func (c Checkout) Common(ctx context.Context) (string, error) {
 }
 
 func (r repo) place(ctx context.Context) (common, top string, err error) {
-	place, err := r.git(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel")
-	common, top, _ = strings.Cut(place, "\n")
+	paths, err := r.paths(ctx, "--git-common-dir", "--show-toplevel")
+	common, top = paths[0], paths[1]
 	return common, top, err
 }
 

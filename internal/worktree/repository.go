@@ -24,8 +24,12 @@ func RepositoryOf(ctx context.Context, env osenv.Env, dir string) (r Repository,
 	if err != nil || top == "" {
 		return r, false
 	}
-	listed, _ := here.git(ctx, "worktree", "list", "--porcelain") // without it, this checkout alone is known
-	for line := range strings.SplitSeq(listed, "\n") {
+	listed, err := here.git(ctx, "worktree", "list", "--porcelain", "-z")
+	if err != nil { // git before 2.36 has no -z
+		listed, _ = here.git(ctx, "worktree", "list", "--porcelain") // without it, this checkout alone is known
+		listed = strings.ReplaceAll(listed, "\n", "\x00")
+	}
+	for line := range strings.SplitSeq(listed, "\x00") {
 		if root, ok := strings.CutPrefix(line, "worktree "); ok && root != common {
 			r.Roots = append(r.Roots, filepath.Clean(root))
 		}

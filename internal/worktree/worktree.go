@@ -53,12 +53,11 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 		return Worktree{}, errors.New("a worktree needs git, which is not on PATH")
 	}
 	source := repo{options.Env, options.Dir}
-	place, err := source.git(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix")
+	paths, err := source.paths(ctx, "--show-toplevel", "--git-common-dir", "--show-prefix")
 	if err != nil {
 		return Worktree{}, fmt.Errorf("a worktree needs a git repository, and %s is not in one (%w)", options.Dir, err)
 	}
-	lines := strings.Split(place+"\n\n", "\n")
-	top, common, prefix := lines[0], lines[1], lines[2]
+	top, common, prefix := paths[0], paths[1], paths[2]
 	source.dir = top
 	w, from := Worktree{source: top}, cmp.Or(options.From, "HEAD")
 	if w.Commit, err = source.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", from+"^{commit}"); err != nil {
@@ -150,4 +149,19 @@ func (r repo) git(ctx context.Context, args ...string) (string, error) {
 		err = fmt.Errorf("git: %s", strings.TrimPrefix(message, "fatal: "))
 	}
 	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// paths asks rev-parse for one path a flag. It answers a line each, so if a path holds a line end, it is asked again for each alone.
+func (r repo) paths(ctx context.Context, flags ...string) ([]string, error) {
+	ask := []string{"rev-parse", "--path-format=absolute"}
+	out, err := r.git(ctx, append(ask, flags...)...)
+	paths := strings.Split(out, "\n")
+	if len(paths) == len(flags) {
+		return paths, err
+	}
+	paths = make([]string, len(flags))
+	for i, flag := range flags {
+		paths[i], _ = r.git(ctx, append(ask, flag)...) // err tells of it
+	}
+	return paths, err
 }
