@@ -22,6 +22,8 @@ type Recipient struct {
 	Address harness.Address // its PID is taken from the pane
 	Server  tmux.Server
 	Pane    string
+	// Handing, if set, is called by Send just before anything can reach the agent.
+	Handing func() error
 }
 
 // Route is how a message went.
@@ -50,6 +52,9 @@ func (e *HeldError) Error() string { return e.Reason }
 // Send hands a message over. Only Arrived tells that the agent has it.
 func Send(ctx context.Context, to Recipient, m Message) (Route, error) {
 	seen, err := to.look(ctx)
+	if err == nil && to.Handing != nil {
+		err = to.Handing()
+	}
 	if err != nil {
 		return "", err
 	}

@@ -57,12 +57,10 @@ func (a *attendant) advance(ctx context.Context, l *ledger, m *store.Member, mes
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(mark, []byte(message.ID), 0o600); err != nil {
-		return err
-	}
+	to.Handing = func() error { return os.WriteFile(mark, []byte(message.ID), 0o600) }
 	route, err := deliver.Send(ctx, to, envelope(message))
 	if held, ok := errors.AsType[*deliver.HeldError](err); ok {
-		return errors.Join(os.Remove(mark), a.hold(m, held.Reason))
+		return errors.Join(os.RemoveAll(mark), a.hold(m, held.Reason))
 	} else if err != nil {
 		return err // the mark stays, since some of it may have gone
 	}
