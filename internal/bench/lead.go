@@ -69,7 +69,7 @@ func idling(g *team) (result, error) {
 			return result{}, err
 		}
 	}
-	g.lead.Close() // each agent has started a server of its own
+	g.lead.Close()              // each agent has started a server of its own
 	time.Sleep(8 * time.Second) // a new pane looks for its session once its screen is still
 	before, count := g.cpu()
 	time.Sleep(idleFor)
