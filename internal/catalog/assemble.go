@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"skein/internal/prefault"
 	"skein/internal/session"
 )
 
@@ -35,7 +34,8 @@ func (t *Transcript) latest() time.Time {
 
 // assemble turns transcripts into sessions.
 func (c *Catalog) assemble() {
-	sessions := prefault.Make[Session](len(c.Transcripts))[:0]
+	sessions := slices.Grow(c.cache.room, len(c.Transcripts))
+	c.cache.room = nil
 	c.byID = make([]*Session, 0, len(c.Transcripts))
 	var helpers, keptHelpers []*Transcript
 	for _, t := range c.Transcripts {

@@ -13,13 +13,14 @@ import (
 	"sync/atomic"
 
 	"skein/internal/harness"
+	"skein/internal/prefault"
 	"skein/internal/redact"
 	"skein/internal/safefile"
 	"skein/internal/wire"
 )
 
 // format is raised when a layout or the fold changes.
-const format = 2
+const format = 4
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -43,6 +44,7 @@ type cache struct {
 	load         func()
 	size         int
 	rows         []*Transcript // as saved, in the order of their ids; then newer ones
+	room         []Session     // for the first assembly, made while the stores are walked
 	byKey        map[uint64]*Transcript
 	dirty        atomic.Bool
 	shrunk       bool
@@ -70,6 +72,7 @@ func newCache(options Options) *cache {
 			t.recent = true
 			*c.row(t.key) = t
 		}
+		c.room = prefault.Make[Session](len(c.rows) + maxRecent)[:0]
 	})
 	return c
 }
@@ -86,8 +89,13 @@ func (c *cache) read(name string) (rows []Transcript) {
 	data := c.readFile(filepath.Join(c.dir, name))
 	c.size += len(data)
 	if wire.Open(data, c.version, func(w *wire.Codec) {
-		wire.Slice(w, &c.memos, (*memo).code)
-		wire.Slice(w, &rows, (*Transcript).code)
+		size := w.WithBulk(func(w, bulk *wire.Codec) {
+			wire.Slice(w, &c.memos, (*memo).code)
+			wire.Slice(w, &rows, func(t *Transcript, w *wire.Codec) { t.code(w, bulk) })
+		})
+		if c.once { // most commands need the bulk of only a few rows
+			safefile.Evict(data[:min(size, uint64(len(data)))])
+		}
 	}) != nil {
 		c.memos, c.shrunk = nil, c.shrunk || len(data) > 0
 		return nil
@@ -102,8 +110,10 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return holdsSecret(t.Summary.CWD) })
 	room := len(rows) * (100 + max(c.size/max(len(c.rows), 1), 400))
 	return safefile.Replace(filepath.Join(c.dir, name), wire.Seal(make([]byte, 0, room+64<<10), c.version, func(w *wire.Codec) {
-		wire.Slice(w, &memos, (*memo).code)
-		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w) })
+		w.WithBulk(func(w, bulk *wire.Codec) {
+			wire.Slice(w, &memos, (*memo).code)
+			wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w, bulk) })
+		})
 	}))
 }
 

@@ -55,14 +55,14 @@ func (s *Skips) code(w *wire.Codec) {
 	wire.Slice(w, &s.First, (*harness.Skip).Code)
 }
 
-func (t *Transcript) code(w *wire.Codec) {
+func (t *Transcript) code(w, bulk *wire.Codec) {
 	w.Hash(&t.key)
 	w.Hash(&t.stamp)
 	w.String(&t.root)
 	wire.Int(w, &t.depth)
-	t.Summary.Code(w)
+	t.Summary.Code(w, bulk)
 	t.Skips.code(w)
-	w.Bytes(&t.detail)
+	w.BytesIn(bulk, &t.detail)
 }
 
 // Detail returns the rest of the summary.

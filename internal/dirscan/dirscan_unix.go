@@ -3,10 +3,15 @@
 package dirscan
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"io/fs"
+	"iter"
 	"path/filepath"
+	"slices"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,41 +21,13 @@ const ModifiedBoundsWrites = true
 
 var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-// List reads a folder. Only names that wanted accepts are examined.
-func List(dir string, wanted func(name string) bool) (Listing, error) {
-	fd, names, err := open(dir)
+// List reads a folder. Only names that wanted accepts are examined, and it must not keep them.
+func List(dir string, wanted func(name string) bool) (listing Listing, err error) {
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return Listing{}, &fs.PathError{Op: "open", Path: dir, Err: err}
+		return listing, &fs.PathError{Op: "open", Path: dir, Err: err}
 	}
 	defer unix.Close(fd)
-	var listing Listing
-	var stat unix.Stat_t
-	for i, name := range names {
-		if !wanted(name) {
-			continue
-		}
-		if err := unix.Fstatat(fd, name, &stat, 0); errors.Is(err, unix.EACCES) {
-			return listing, &fs.PathError{Op: "stat", Path: Join(dir, name), Err: err}
-		} else if err != nil {
-			continue // deleted meanwhile, a dead link or a loop
-		}
-		switch stat.Mode & unix.S_IFMT {
-		case unix.S_IFDIR:
-			listing.Dirs = append(listing.Dirs, Join(dir, name))
-		case unix.S_IFREG:
-			if listing.Files == nil {
-				listing.Files = make([]File, 0, len(names)-i)
-			}
-			listing.Files = append(listing.Files, fileOf(Join(dir, name), name, &stat))
-		}
-	}
-	return listing, nil
-}
-
-func open(dir string) (fd int, names []string, err error) {
-	if fd, err = unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
-		return 0, nil, err
-	}
 	buf := buffers.Get().(*[32 << 10]byte)
 	defer buffers.Put(buf)
 	for {
@@ -58,12 +35,59 @@ func open(dir string) (fd int, names []string, err error) {
 		switch {
 		case errors.Is(err, unix.EINTR):
 		case err != nil:
-			unix.Close(fd)
-			return 0, nil, err
+			return listing, &fs.PathError{Op: "open", Path: dir, Err: err}
 		case n == 0:
-			return fd, names, nil
+			return listing, nil
 		default:
-			_, _, names = unix.ParseDirent(buf[:n], -1, names)
+			if err := listing.add(fd, dir, buf[:n], wanted); err != nil {
+				return listing, err
+			}
+		}
+	}
+}
+
+func (l *Listing) add(fd int, dir string, entries []byte, wanted func(string) bool) error {
+	files := 0
+	for _, kind := range each(entries) {
+		if kind == unix.DT_REG {
+			files++
+		}
+	}
+	l.Files = slices.Grow(l.Files, files)
+	var stat unix.Stat_t
+	for name, kind := range each(entries) {
+		if name == "." || name == ".." || !wanted(name) {
+			continue
+		}
+		path := Join(dir, name)
+		if kind == unix.DT_DIR {
+			stat.Mode = unix.S_IFDIR
+		} else if err := unix.Fstatat(fd, name, &stat, 0); errors.Is(err, unix.EACCES) {
+			return &fs.PathError{Op: "stat", Path: path, Err: err}
+		} else if err != nil {
+			continue // deleted meanwhile, a dead link or a loop
+		}
+		switch stat.Mode & unix.S_IFMT {
+		case unix.S_IFDIR:
+			l.Dirs = append(l.Dirs, path)
+		case unix.S_IFREG:
+			l.Files = append(l.Files, fileOf(path, path[len(dir)+1:], &stat))
+		}
+	}
+	return nil
+}
+
+// each yields the name and type of the kernel's entries. unix.ParseDirent would copy the one and drop the other.
+func each(entries []byte) iter.Seq2[string, uint8] {
+	var layout unix.Dirent
+	return func(yield func(string, uint8) bool) {
+		for len(entries) > 0 {
+			length := binary.NativeEndian.Uint16(entries[unsafe.Offsetof(layout.Reclen):])
+			name := entries[unsafe.Offsetof(layout.Name):length]
+			if !yield(unsafe.String(&name[0], bytes.IndexByte(name, 0)), entries[unsafe.Offsetof(layout.Type)]) {
+				return
+			}
+			entries = entries[length:]
 		}
 	}
 }

@@ -68,6 +68,7 @@ type Detail uint8
 // The levels of detail. Each includes the ones before it.
 const (
 	Outline Detail = iota // the kinds of all blocks, and the text that people typed
+	Speech                // all of the conversation but what tools were given and gave
 	Text                  // the text of the conversation
 	Full                  // also boilerplate, diagnostics and tool arguments as JSON
 )

@@ -13,10 +13,9 @@ type Pair uint32
 func pairOf(tail, head uint32) Pair { return Pair((uint64(tail<<16|head) * scatter) >> 32) }
 
 // edges returns a word's first and last two bytes.
-func edges(word []byte) (head, tail uint32) {
-	last := len(word) - 1
-	second := min(last, 1)
-	return uint32(word[0])<<8 | uint32(word[second]), uint32(word[last-second])<<8 | uint32(word[last])
+func edges(folded []byte, word words.Span) (head, tail uint32) {
+	second := min(word.Start+1, word.End-1)
+	return uint32(folded[word.Start])<<8 | uint32(folded[second]), uint32(folded[word.End-1-second+word.Start])<<8 | uint32(folded[word.End-1])
 }
 
 // Pairs returns the pairs that a document must have if it holds folded text.
@@ -27,8 +26,8 @@ func Pairs(folded []byte) (pairs []Pair) {
 		if a.End == 1 || int(b.Start) == len(folded)-1 { // one letter at an edge may be part of any word
 			continue
 		}
-		_, tail := edges(folded[a.Start:a.End])
-		head, _ := edges(folded[b.Start:b.End])
+		_, tail := edges(folded, a)
+		head, _ := edges(folded, b)
 		pairs = append(pairs, pairOf(tail, head))
 	}
 	return pairs
@@ -52,7 +51,7 @@ func (f pairFilter) bit(p Pair) (index uint64, mask byte) {
 // addAll adds the pairs of some words, given the tail of the word before them, and returns the last one's.
 func (f pairFilter) addAll(previous uint32, folded []byte, spans []words.Span) uint32 {
 	for _, span := range spans {
-		head, tail := edges(folded[span.Start:span.End])
+		head, tail := edges(folded, span)
 		index, mask := f.bit(pairOf(previous, head))
 		f[index] |= mask
 		previous = tail

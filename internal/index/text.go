@@ -23,10 +23,10 @@ const (
 
 // ClassOf returns the class of a kind of block, and false for a kind that is not searched.
 func ClassOf(kind session.Kind) (Class, bool) {
-	switch kind {
-	case session.Prompt:
+	switch {
+	case kind == session.Prompt:
 		return Prompt, true
-	case session.ToolCall, session.ToolResult, session.Shell:
+	case kind.IsTool():
 		return Tool, true
 	}
 	return Reply, kind.IsConversation()

@@ -21,8 +21,9 @@ func listProcesses() ([]Process, error) {
 	names, err := dir.Readdirnames(-1)
 	var list []Process
 	buf := make([]byte, 64<<10)
+	kernel := kernelThreads()
 	for _, name := range names {
-		if name[0] < '1' || name[0] > '9' {
+		if name[0] < '1' || name[0] > '9' || kernel[name] {
 			continue
 		}
 		// Raw calls: os.ReadFile makes twice as many, for each of hundreds of processes.
@@ -37,6 +38,19 @@ func listProcesses() ([]Process, error) {
 		}
 	}
 	return list, err
+}
+
+// kernelThreads returns their pids, which saves opening a file for each of a hundred or more.
+func kernelThreads() map[string]bool {
+	if name, _ := os.ReadFile("/proc/2/stat"); !bytes.HasPrefix(name, []byte("2 (kthreadd) S 0 ")) { // in a container, 2 is any process
+		return nil
+	}
+	children, _ := os.ReadFile("/proc/2/task/2/children")
+	pids := map[string]bool{}
+	for pid := range strings.FieldsSeq(string(children)) {
+		pids[pid] = true
+	}
+	return pids
 }
 
 func splitNUL(data []byte) []string {

@@ -49,7 +49,9 @@ func (r *reader) read(c *candidate, p *place) {
 	request, only := harness.Request{Detail: harness.Text}, index.Doc{}
 	if p.doc >= 0 {
 		only = r.Index.Doc(p.doc)
-		request.From, request.Before = only.From, only.Before
+		if request.From, request.Before = only.From, only.Before; only.Class != index.Tool {
+			request.Detail = harness.Speech
+		}
 	}
 	forked, detail := inheritedBefore(t), sync.OnceValue(func() *session.Detail { d := t.Detail(); return &d })
 	visit := func(record *session.Record) bool {

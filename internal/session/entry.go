@@ -48,6 +48,9 @@ func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 // bookkeeping. Only such text is searched, and only it counts as activity.
 func (k Kind) IsConversation() bool { return k <= Context }
 
+// IsTool reports whether the kind is something run, or its output.
+func (k Kind) IsTool() bool { return k == ToolCall || k == ToolResult || k == Shell }
+
 // Kinds is a set of kinds.
 type Kinds uint32
 

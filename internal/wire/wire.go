@@ -124,19 +124,42 @@ func (c *Codec) Bool(v *bool) {
 }
 
 // Bytes codes a byte slice.
-func (c *Codec) Bytes(v *[]byte) {
+func (c *Codec) Bytes(v *[]byte) { c.BytesIn(c, v) }
+
+// BytesIn codes a length here and the bytes in another codec, which decoding then need not touch.
+func (c *Codec) BytesIn(other *Codec, v *[]byte) {
 	n := uint64(len(*v))
 	if Int(c, &n); c.decoding {
-		*v = c.take(n)
+		*v = other.take(n)
 	} else {
-		c.buf = append(c.buf, *v...)
+		other.buf = append(other.buf, *v...)
 	}
 }
 
+// WithBulk gives layout a second codec, for BytesIn, whose contents go before its own. It returns their size.
+func (c *Codec) WithBulk(layout func(c, bulk *Codec)) (size uint64) {
+	if c.Hash(&size); c.decoding {
+		bulk := Codec{buf: c.take(size), decoding: true}
+		if layout(c, &bulk); bulk.damaged {
+			c.Fail()
+		}
+		return size
+	}
+	start, rest := len(c.buf), Codec{}
+	layout(&rest, c)
+	size = uint64(len(c.buf) - start)
+	binary.LittleEndian.PutUint64(c.buf[start-8:], size)
+	c.buf = append(c.buf, rest.buf...)
+	return size
+}
+
 // String codes a string.
-func (c *Codec) String(v *string) {
+func (c *Codec) String(v *string) { c.StringIn(c, v) }
+
+// StringIn is BytesIn for a string.
+func (c *Codec) StringIn(other *Codec, v *string) {
 	b := unsafe.Slice(unsafe.StringData(*v), len(*v))
-	if c.Bytes(&b); c.decoding {
+	if c.BytesIn(other, &b); c.decoding {
 		*v = unsafe.String(unsafe.SliceData(b), len(b))
 	}
 }

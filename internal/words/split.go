@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Span is where a word is in folded text.
@@ -13,11 +14,12 @@ type Span struct{ Start, End int32 }
 
 // Split appends the words of folded text to spans.
 func Split(spans []Span, folded []byte) []Span {
-	// Word edges come out of a bitmap of 64 bytes at a time, so the loop has no
-	// branch that depends on a word's length.
-	var edges [66]int32
+	// Word edges come out of a bitmap of 64 bytes at a time. Starts and ends alternate,
+	// so they are written straight into the spans.
 	var tail [64]byte
-	first, count, carry, wide := len(spans), 0, uint64(0), uint64(0)
+	first := len(spans)
+	var edges []int32
+	count, carry, wide := 0, uint64(0), uint64(0)
 	for base := 0; base <= len(folded); base += 64 {
 		chunk := &tail
 		if base+64 <= len(folded) {
@@ -26,22 +28,28 @@ func Split(spans []Span, folded []byte) []Span {
 			copy(tail[:], folded[base:])
 		}
 		var inWord uint64
-		for i := range 8 {
-			x := binary.LittleEndian.Uint64(chunk[8*i:])
+		for i := 56; i >= 0; i -= 8 {
+			x := binary.LittleEndian.Uint64(chunk[i:])
 			wide |= x
 			letters := between(x&^highs, 'a', 'z') | between(x&^highs, '0', '9') | x&highs
-			inWord |= letters * 0x0002040810204081 >> 56 << (8 * i)
+			inWord = inWord<<8 | letters*0x0002040810204081>>56
 		}
-		for changes := inWord ^ (inWord<<1 | carry); changes != 0; changes &= changes - 1 {
-			edges[count] = int32(base + bits.TrailingZeros64(changes))
-			count++
+		changes := inWord ^ (inWord<<1 | carry)
+		if count+80 > len(edges) {
+			spans = slices.Grow(spans[:first+(count+1)/2], 64)
+			edges = unsafe.Slice(&spans[:first+1][first].Start, 2*(cap(spans)-first))
 		}
-		for i := 0; i+1 < count; i += 2 {
-			spans = append(spans, Span{edges[i], edges[i+1]})
+		next := count + bits.OnesCount64(changes)
+		for ; count < next; count += 12 { // writing a few too many is cheaper than a mispredicted branch
+			out := (*[12]int32)(edges[count:])
+			for i := 0; i < len(out); i += 2 {
+				out[i], changes = int32(base+bits.TrailingZeros64(changes)), changes&(changes-1)
+				out[i+1], changes = int32(base+bits.TrailingZeros64(changes)), changes&(changes-1)
+			}
 		}
-		carry, edges[0], count = inWord>>63, edges[count&^1], count&1
+		count, carry = next, inWord>>63
 	}
-	if wide&highs == 0 {
+	if spans = spans[:first+count/2]; wide&highs == 0 {
 		return spans
 	}
 	return splitWide(spans, first, folded)
@@ -49,8 +57,7 @@ func Split(spans []Span, folded []byte) []Span {
 
 // splitWide looks again at the runs that hold other than ASCII.
 func splitWide(spans []Span, first int, folded []byte) []Span {
-	runs := slices.Clone(spans[first:])
-	spans = spans[:first]
+	runs := spans[first:] // the words gather behind these, and then take their place
 	wide := -1
 	for _, run := range runs {
 		if wide < int(run.Start) {
@@ -81,7 +88,7 @@ func splitWide(spans []Span, first int, folded []byte) []Span {
 			spans = append(spans, Span{start, run.End})
 		}
 	}
-	return spans
+	return slices.Delete(spans, first, first+len(runs))
 }
 
 // nextWide returns a place at or a little before the next byte that is not ASCII.

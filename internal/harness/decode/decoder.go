@@ -130,8 +130,10 @@ func (d *Decoder) Wants(kind session.Kind) bool {
 	switch {
 	case kind == session.Prompt, kind == session.Command, kind == session.Message:
 		return true
-	case kind.IsConversation():
+	case kind.IsTool():
 		return d.request.Detail >= harness.Text
+	case kind.IsConversation():
+		return d.request.Detail >= harness.Speech
 	}
 	return d.request.Detail == harness.Full
 }

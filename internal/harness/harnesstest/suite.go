@@ -124,7 +124,7 @@ func newFold() *session.Fold { return &session.Fold{Mask: strings.Clone} }
 // outcome is everything that a fold has to tell, in a form that can be compared.
 func outcome(fold *session.Fold) []any {
 	summary, detail := fold.Result()
-	return []any{wire.Append(nil, summary.Code), wire.Append(nil, detail.Code), fold.Tree.Active()}
+	return []any{wire.Append(nil, func(c *wire.Codec) { summary.Code(c, c) }), wire.Append(nil, detail.Code), fold.Tree.Active()}
 }
 
 func foldInto(home Home, fold *session.Fold, t *catalog.Transcript, request harness.Request) *session.Fold {
@@ -154,7 +154,7 @@ func checkInterruptedFold(home Home, t *catalog.Transcript) {
 
 func checkDetails(home Home, t *catalog.Transcript) {
 	want := outcome(foldInto(home, newFold(), t, harness.Request{}))
-	for _, detail := range []harness.Detail{harness.Text, harness.Full} {
+	for _, detail := range []harness.Detail{harness.Speech, harness.Text, harness.Full} {
 		if got := outcome(foldInto(home, newFold(), t, harness.Request{Detail: detail})); !reflect.DeepEqual(got, want) {
 			home.Errorf("%s: the summary at detail %d differs from the outline's:\n%q\n%q", t.Source.Path, detail, got, want)
 		}
