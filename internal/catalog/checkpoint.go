@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -74,7 +75,7 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 // checkpoint returns the stored fold of a source that has only grown, else an empty one.
 func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 	if c.dir != "" && source.Size >= checkpointSize {
-		data := c.readFile(c.checkpointPath(source))
+		data, _ := os.ReadFile(c.checkpointPath(source))
 		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(source) {
 			p.saved = p.Size
 			return p
