@@ -93,15 +93,15 @@ func TestReasonRecordCouldNotBeRead(t *testing.T) {
 	r, head := sound.start("group", "start", "claude")
 	head.call("add_task", args{"title": "kept"})
 	history := r.Path(".local/share/skein/groups/" + r.id + "/history")
-	for says, damage := range map[string]func(*store.Tx, *store.Group) error{
-		"is cut short":             func(*store.Tx, *store.Group) error { return os.Truncate(history, 300) },
-		"its settings are damaged": func(_ *store.Tx, g *store.Group) error { g.Settings = "{"; return nil },
-		"is gone":                  func(_ *store.Tx, g *store.Group) error { g.Dir += "-moved"; return nil },
+	for says, damage := range map[string]func(*store.Group){
+		"is cut short":             func(*store.Group) { r.must(os.Truncate(history, 300)) },
+		"its settings are damaged": func(g *store.Group) { g.Settings = "{" },
+		"is gone":                  func(g *store.Group) { g.Dir += "-moved" },
 	} {
 		r.Reboot()
 		r.must(r.database().Update(func(tx *store.Tx) error {
 			g, _ := tx.Group(r.id)
-			r.must(damage(tx, g))
+			damage(g)
 			return tx.SaveGroup(g)
 		}))
 		r.wantState(fleet.Unreadable, "This group's record could not be read")

@@ -8,7 +8,7 @@ import (
 func TestUnsafeTextIsRemovedWhereverItFalls(t *testing.T) {
 	for text, want := range map[string]string{
 		"\x1b[2J": "", "\x1b]0;title\a": "", "\x00": "", "\x1f": "", "\x7f": "", "\u009b": "", "\u202e": "",
-		"\xff": "\uFFFD", "\r\n": "\n", "\t": "\t", "é字": "é字", " ~": " ~",
+		"\xff": "\uFFFD", "\r\n": "\n", "\t": "\t", "é字": "é字", "! ~": "! ~",
 	} {
 		for offset := range 17 {
 			before, after := strings.Repeat("a", offset), "123456789"
