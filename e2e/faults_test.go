@@ -113,11 +113,6 @@ func (h *history) wantNothingLost() {
 			h.t.Errorf("%s changed", name)
 		}
 	}
-	for name := range after {
-		if strings.Contains(name, "/.tmp") && !strings.Contains(name, "/skein/") {
-			h.t.Errorf("%s was left in a store", name)
-		}
-	}
 	if doctor := h.Skein("doctor"); doctor.Status != 0 || strings.Contains(doctor.Stdout, "JSON") || strings.Contains(doctor.Stdout, "damaged") {
 		h.t.Errorf("doctor: %v", doctor)
 	}

@@ -84,8 +84,11 @@ func TestLogInLess(t *testing.T) {
 
 	pane := l.Open(l.Home, "skein", "log", "3f9a:e0000201")
 	pane.Until("the entry is at the top", func(screen string) bool { return strings.HasPrefix(strings.TrimSpace(screen), "e0000201") })
-	pane.Press("C-c", "g")
-	pane.WaitFor("message 2.")
+	pane.Press("C-c")
+	pane.Until("the start shows", func(screen string) bool {
+		pane.Press("g") // less drops what is typed while it handles the interrupt
+		return strings.Contains(screen, "message 2.")
+	})
 	pane.Press("G")
 	pane.WaitFor("message 299.")
 	pane.Press("q")

@@ -149,7 +149,16 @@ func (a *Agent) Ask(prompt string) mockmodel.Request {
 // Quit leaves the CLI by its own command and waits for it to end.
 func (a *Agent) Quit() {
 	a.lab.t.Helper()
-	a.enter(a.CLI.quit, a.ended)
+	again := time.Now()
+	a.enter(a.CLI.quit, func() bool {
+		if a.ended() {
+			return true
+		} else if time.Since(again) > 8*time.Second { // the CLI lost it; the pane may close meanwhile
+			a.lab.Run(a.lab.Home, "tmux", "send-keys", "-t", a.ID, "C-u", a.CLI.quit)
+			again = time.Now()
+		}
+		return false
+	})
 	a.WaitExit()
 }
 
@@ -165,6 +174,10 @@ func (a *Agent) enter(text string, taken func() bool) {
 	a.Paste(text)
 	var pressed time.Time
 	pasted := time.Now()
+	if text[0] == '/' { // an early Enter can take another command from a menu that is not yet narrowed
+		a.WaitFor(text)
+		pressed = time.Now()
+	}
 	a.lab.Until(fmt.Sprintf("%s to take %q", a.CLI.Name, text), func() bool {
 		if taken() {
 			return true

@@ -133,7 +133,8 @@ func (l *Lab) must(err error) {
 func (l *Lab) close() {
 	if l.t.Failed() {
 		for _, pane := range l.Panes() {
-			l.t.Logf("screen of pane %s:\n%s", pane.ID, squeeze(l.Run(l.Home, "tmux", "capture-pane", "-p", "-t", pane.ID).Stdout))
+			l.t.Logf("screen of pane %s, titled %q:\n%s", pane.ID, l.Run(l.Home, "tmux", "display-message", "-p", "-t", pane.ID, "#{pane_title}").Stdout,
+				squeeze(l.Run(l.Home, "tmux", "capture-pane", "-p", "-t", pane.ID).Stdout))
 		}
 	}
 	l.Reboot()

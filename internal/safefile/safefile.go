@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-const tempPrefix = ".tmp-"
+const tempPrefix = ".skein-tmp-"
 
 // Replace puts data at path. It does not sync, so it suits only files that carry
 // a checksum and can be rebuilt.
@@ -31,6 +31,7 @@ func Create(path string, data []byte) error {
 
 // CreateFrom is Create for data in pieces that can be made again, so it does not sync.
 func CreateFrom(path string, pieces [][]byte) error {
+	Sweep(filepath.Dir(path), func(string) bool { return false }) // nothing else tidies a harness's folder
 	return write(path, bytesOf(pieces...), false, os.Link)
 }
 

@@ -6,8 +6,8 @@ import (
 	"skein/internal/harness"
 )
 
-// ReadScreen implements harness.ScreenReader. The title tells the state, but says Ready under most dialogs.
-// Those are frames that take the place of the input line.
+// ReadScreen implements harness.ScreenReader. The title tells the state, but can stay at Working after a turn,
+// and says Ready under most dialogs. Those are frames that take the place of the input line.
 func (Harness) ReadScreen(s harness.Screen) harness.Sight {
 	starts := func(prefixes ...string) int {
 		return s.Last(func(row int) bool {
@@ -23,7 +23,7 @@ func (Harness) ReadScreen(s harness.Screen) harness.Sight {
 	switch {
 	case strings.HasPrefix(s.Title, "✋"), frameEnd > input && s.Shows(input+1, "● ", "Esc to"):
 		return s.Dialog()
-	case strings.HasPrefix(s.Title, "✦"), input >= 0 && s.Shows(input-5, "(esc to cancel, "):
+	case strings.HasPrefix(s.Title, "✦") && (input < 0 || frameEnd > input), input >= 0 && s.Shows(input-5, "(esc to cancel"):
 		return harness.Sight{State: harness.Working, InputEmpty: isEmpty(s, input)}
 	case input < 0 || frameEnd > input || s.Shows(input-5, "Initializing...", "Resuming session..."):
 		return harness.Sight{}
