@@ -63,6 +63,7 @@ func Open(options Options) *Catalog {
 	var mu sync.Mutex
 	var kept []*Store
 	work.Go(c.cache.load)
+	go mask("") // builds its tables, which every listing needs, while the stores are walked
 	for _, h := range options.Harnesses {
 		stores := c.storesOf(h, system)
 		c.Stores = append(c.Stores, stores...)

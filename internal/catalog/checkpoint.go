@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 
 	"skein/internal/harness"
 	"skein/internal/redact"
@@ -56,6 +57,14 @@ type checkpoint struct {
 }
 
 func newCheckpoint() *checkpoint { return &checkpoint{fold: session.Fold{Mask: mask}} }
+
+// A first index folds thousands of transcripts, whose trees would be much of its garbage.
+var spareCheckpoints = sync.Pool{New: func() any { return newCheckpoint() }}
+
+func (p *checkpoint) reset() {
+	p.fold.Reset()
+	*p = checkpoint{fold: p.fold}
+}
 
 // mask removes escape sequences first, since one inside a key would hide it.
 func mask(text string) string { return redact.Mask(safetext.Block(text)) }

@@ -113,7 +113,10 @@ func (c *Catalog) Stream(ctx context.Context, t *Transcript, yield func(*session
 	if t.IsRead() {
 		return t.ReadWhile(ctx, harness.Request{Detail: harness.Text}, func(r *session.Record) bool { yield(r); return true })
 	}
-	return c.advance(ctx, t, newCheckpoint(), harness.Text, yield)
+	p := spareCheckpoints.Get().(*checkpoint)
+	defer spareCheckpoints.Put(p)
+	p.reset()
+	return c.advance(ctx, t, p, harness.Text, yield)
 }
 
 func (c *Catalog) advance(ctx context.Context, t *Transcript, p *checkpoint, detail harness.Detail, tap func(*session.Record)) (harness.Progress, error) {

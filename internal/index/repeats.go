@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -35,17 +36,18 @@ type keyed struct {
 // It fits the processor's first cache, and its loops have no branch to mispredict.
 type repeats struct {
 	seen       [1 << 12]uint64
+	salt       uint64 // differs for each document, which spares clearing the table
 	kept, long []keyed
 }
 
-func (r *repeats) reset() { clear(r.seen[:]) }
+func (r *repeats) reset() { r.salt = rand.Uint64() }
 
 // isNew returns 1 or 0, and remembers the key.
 func (r *repeats) isNew(key uint64) int {
 	place := &r.seen[key*scatter>>52]
 	was := *place
-	*place = key
-	return count(was != key)
+	*place = key ^ r.salt
+	return count(was != *place)
 }
 
 func count(is bool) int {

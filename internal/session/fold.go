@@ -47,6 +47,13 @@ type edit struct {
 
 func hash(text string) uint64 { return xxhash.Sum64String(text) }
 
+// Reset empties the fold, and keeps its memory for another transcript.
+func (f *Fold) Reset() {
+	nodes, spends := f.Tree.Nodes[:0], f.spent.Spends[:0]
+	*f = Fold{Mask: f.Mask}
+	f.Tree.Nodes, f.spent.Spends = nodes, spends
+}
+
 // Spoken reports whether the records so far hold a conversation.
 func (f *Fold) Spoken() bool { return f.sum.Spoken }
 

@@ -12,6 +12,7 @@ package copilot
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -20,6 +21,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/harness/decode"
 	"skein/internal/osenv"
+	"skein/internal/parallel"
 	"skein/internal/session"
 )
 
@@ -45,8 +47,8 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
 	state := scan.List(dirscan.Join(scan.Root, stateFolder))
-	sources := make([]harness.Source, 0, len(state.Dirs))
-	for _, folder := range state.Dirs {
+	sources := make([]harness.Source, len(state.Dirs))
+	parallel.Each(state.Dirs, func(i int, folder string) {
 		listing, err := dirscan.List(folder, func(name string) bool {
 			return name == eventsFile || name == workspaceFile || isHoldFile(name)
 		})
@@ -64,12 +66,10 @@ func (Harness) Discover(scan *harness.Scan) {
 				scan.AddLock(file, filepath.Base(folder))
 			}
 		}
-		if source.Path != "" {
-			source.Stamp = dirscan.Mix(source.Stamp, workspace)
-			sources = append(sources, source)
-		}
-	}
-	scan.Add(sources...)
+		source.Stamp = dirscan.Mix(source.Stamp, workspace)
+		sources[i] = source
+	})
+	scan.Add(slices.DeleteFunc(sources, func(s harness.Source) bool { return s.Path == "" })...)
 	scan.AddFiles(state.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID, source.Superseded = stem, true })
 	scan.AddFiles(scan.List(dirscan.Join(scan.Root, "history-session-state")).Files, ".json", func(_ string, source *harness.Source) { source.Superseded = true })
 }

@@ -18,6 +18,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/harness/decode"
 	"skein/internal/osenv"
+	"skein/internal/parallel"
 	"skein/internal/session"
 )
 
@@ -58,9 +59,7 @@ func sessionDirSetting(dir string) string {
 func (Harness) Discover(scan *harness.Scan) {
 	top := scan.List(scan.Root)
 	scan.AddFiles(top.Files, ".jsonl", nil)
-	for _, folder := range top.Dirs {
-		scan.AddFiles(scan.List(folder).Files, ".jsonl", nil)
-	}
+	parallel.Each(top.Dirs, func(_ int, folder string) { scan.AddFiles(scan.List(folder).Files, ".jsonl", nil) })
 }
 
 // Read implements harness.Harness.
