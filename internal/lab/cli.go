@@ -24,6 +24,7 @@ type CLI struct {
 	headless  []string // arguments that answer a prompt on standard input, in JSON
 	idField   string   // where that JSON has the session's id
 	loaded    string   // printed once start-up is over, if Ready shows sooner
+	noDraft   string   // on screen only while the input box is empty
 	quit      string
 	shellTool string
 	shellArgs func(command string) map[string]string
@@ -68,8 +69,9 @@ var (
 		Name: "gemini", Program: "gemini", AllowAll: []string{"--yolo"},
 		Ready: "Type your message", Busy: "esc to cancel", Approval: "Allow once",
 		headless: []string{"--output-format", "json"}, idField: "session_id",
-		loaded: "Gemini CLI v", // an earlier prompt would go without the resumed history
-		quit:   "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
+		noDraft: "Type your message",
+		loaded:  "Gemini CLI v", // an earlier prompt would go without the resumed history
+		quit:    "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
 	}
 
 	CLIs = []CLI{Claude, Codex, Copilot, OpenCode, Pi, Gemini}
@@ -182,9 +184,8 @@ func (a *Agent) enter(text string, taken func() bool) {
 		if taken() {
 			return true
 		}
-		// A starved CLI can lose a paste while it starts. Only a short one is sure to show if it arrived.
-		if short := len(text) <= 40 && !strings.Contains(text, "\n") && text[0] != '/'; short && time.Since(pasted) > 15*time.Second {
-			if pasted = time.Now(); !strings.Contains(a.Screen("-S", "-"), strings.TrimSpace(text)) {
+		if text[0] != '/' && time.Since(pasted) > 15*time.Second {
+			if pasted = time.Now(); a.lost(text) {
 				a.Paste(text)
 			}
 		}
@@ -194,4 +195,12 @@ func (a *Agent) enter(text string, taken func() bool) {
 		}
 		return false
 	})
+}
+
+// lost reports a paste that a starved CLI dropped while it started. Only a short one is sure to show if it arrived.
+func (a *Agent) lost(text string) bool {
+	screen := a.Screen("-S", "-")
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	short := len(text) <= 40 && !strings.Contains(text, "\n")
+	return !strings.Contains(screen, firstLine[:min(len(firstLine), 40)]) && (short || a.CLI.noDraft != "" && strings.Contains(a.Screen(), a.CLI.noDraft))
 }
