@@ -40,7 +40,7 @@ func newBench(ctx context.Context, o options, scratch string, progress io.Writer
 			return nil, fmt.Errorf("build skein: %w", err)
 		}
 	}
-	if b.skein, err = filepath.Abs(b.skein); err != nil {
+	if b.skein, err = install(b.skein, scratch); err != nil {
 		return nil, err
 	}
 	if b.home, err = filepath.Abs(cmp.Or(o.home, o.keep, filepath.Join(scratch, "home"))); err != nil {
@@ -71,6 +71,17 @@ func newBench(ctx context.Context, o options, scratch string, progress io.Writer
 	b.growing = sync.OnceValues(b.newGrowing)
 	b.user, err = b.newUser("user")
 	return b, err
+}
+
+// install copies the binary, as a package manager does. The linker leaves
+// its output cached in small pages, which slow every start.
+func install(built, scratch string) (string, error) {
+	path := filepath.Join(scratch, "bin", "skein")
+	data, err := os.ReadFile(built)
+	if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, data, 0o700)
 }
 
 func (b *bench) checkUntouched() error {
