@@ -143,7 +143,9 @@ func (c *Catalog) advance(ctx context.Context, t *Transcript, p *checkpoint, det
 
 // peek reads no further than the first thing said.
 func (c *Catalog) peek(ctx context.Context, t *Transcript) {
-	p := newCheckpoint()
+	p := spareCheckpoints.Get().(*checkpoint)
+	defer spareCheckpoints.Put(p)
+	p.reset()
 	progress, err := t.ReadWhile(ctx, harness.Request{}, func(r *session.Record) bool {
 		p.fold.Add(r)
 		return !p.fold.Spoken()

@@ -6,10 +6,10 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector lets garbage reach 14 MB, or 30% of a large heap. Most commands then
+// paceCollector lets garbage reach 8 MB, or 30% of a large heap. Most commands then
 // end before the first collection, and indexing stays within its memory.
 func paceCollector(live uint64) {
-	debug.SetGCPercent(int(min(max(100*(14<<20)/(live+1), 30), 500)))
+	debug.SetGCPercent(int(min(max(100*(8<<20)/(live+1), 30), 400)))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { // runs after the next collection
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
