@@ -30,7 +30,7 @@ func TestOrchestrationFinishesAfterTmuxIsKilled(t *testing.T) {
 	orchestratorHears := func(text string) {
 		t.Helper()
 		l.Model.Wait(func(r mockmodel.Request) bool {
-			return strings.Contains(strings.Join(r.Tools, " "), "add_task") && (r.Has(mockmodel.User, text) || r.Has(mockmodel.Tool, text))
+			return strings.Contains(strings.Join(r.Tools, " "), "add_task") && (r.Has(mockmodel.User, text) || r.Has(mockmodel.Tool, text) || strings.Contains(r.System, text))
 		})
 	}
 	defer func() {
