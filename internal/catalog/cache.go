@@ -42,7 +42,6 @@ type cache struct {
 	dir, version string
 	once         bool
 	load         func()
-	size         int
 	rows         []*Transcript // as saved, in the order of their ids; then newer ones
 	room         []Session     // for the first assembly, made while the stores are walked
 	byKey        map[uint64]*Transcript
@@ -87,7 +86,6 @@ func (c *cache) read(name string) (rows []Transcript) {
 		return nil
 	}
 	data := c.readFile(filepath.Join(c.dir, name))
-	c.size += len(data)
 	if wire.Open(data, c.version, func(w *wire.Codec) {
 		size := w.WithBulk(func(w, bulk *wire.Codec) {
 			wire.Slice(w, &c.memos, (*memo).code)
@@ -108,7 +106,10 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 		return os.RemoveAll(filepath.Join(c.dir, name))
 	}
 	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return holdsSecret(t.Summary.CWD) })
-	room := len(rows) * (100 + max(c.size/max(len(c.rows), 1), 400))
+	room := 0
+	for _, t := range rows {
+		room += 400 + len(t.Summary.FirstPrompt) + len(t.detail)
+	}
 	return safefile.Replace(filepath.Join(c.dir, name), wire.Seal(make([]byte, 0, room+64<<10), c.version, func(w *wire.Codec) {
 		w.WithBulk(func(w, bulk *wire.Codec) {
 			wire.Slice(w, &memos, (*memo).code)

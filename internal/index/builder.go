@@ -2,8 +2,12 @@ package index
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 	"slices"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
 
 	"skein/internal/words"
 )
@@ -18,7 +22,9 @@ type builder struct {
 	docEnds    []int    // in postings
 	docs       []Doc
 	spans      []words.Span
+	encoder    encoder
 	repeats    repeats
+	keys       [batchSize]uint64
 	touched    uint64 // only keeps the compiler from dropping those loads
 }
 
@@ -28,23 +34,37 @@ type slot struct {
 	lastDoc uint32 // counted from one
 }
 
-func newBuilder() *builder { return &builder{slots: make([]slot, 1<<12), starts: []uint32{0}} }
+// A builder is full at any of these sizes, which bounds its memory.
+const (
+	maxPostings   = 3 << 20
+	maxWords      = 600 << 10
+	maxVocabulary = 16 << 20
+)
+
+// newBuilder makes room for what so many bytes of transcript usually hold, since growing would make much garbage.
+func newBuilder(bytes int64) *builder {
+	postings := int(min(bytes/64, maxPostings*9/8))
+	words := postings/12 + 1<<10
+	return &builder{
+		slots: make([]slot, 1<<bits.Len(uint(words))), vocabulary: make([]byte, 0, 12*words),
+		starts: make([]uint32, 1, words), postings: make([]uint32, 0, postings),
+	}
+}
 
 func (b *builder) reset() {
 	clear(b.slots)
 	b.vocabulary, b.starts, b.postings, b.docEnds, b.docs = b.vocabulary[:0], b.starts[:1], b.postings[:0], b.docEnds[:0], b.docs[:0]
 }
 
-// full reports whether the builder has grown to the size of a segment, which bounds its memory.
 func (b *builder) full() bool {
-	return len(b.postings) > 3<<20 || len(b.starts) > 600<<10 || len(b.vocabulary) > 16<<20
+	return len(b.postings) > maxPostings || len(b.starts) > maxWords || len(b.vocabulary) > maxVocabulary
 }
 
 // add indexes folded text as one document.
 func (b *builder) add(doc Doc, folded []byte) {
 	doc.pairs = newPairFilter(doc.Class, len(folded))
 	b.repeats.reset()
-	folded = slices.Grow(folded, 8) // so that any word can be loaded as eight bytes
+	folded = slices.Grow(folded, slack)
 	for previous := uint32(0); len(folded) > 0; {
 		// A piece at a time keeps the spans in the processor's cache.
 		cut := min(len(folded), 16<<10)
@@ -55,26 +75,52 @@ func (b *builder) add(doc Doc, folded []byte) {
 		}
 		b.spans = words.Split(b.spans[:0], folded[:cut])
 		previous = doc.pairs.addAll(previous, folded, b.spans)
-		b.post(folded, b.repeats.drop(folded, b.spans))
+		for batch := range slices.Chunk(b.spans, batchSize) {
+			b.post(folded, b.repeats.drop(unsafe.Pointer(&folded[0]), batch))
+		}
 		folded = folded[cut:]
 	}
 	b.endDoc(doc)
 }
 
-// post adds words to the open document.
-func (b *builder) post(folded []byte, found []keyed) {
+// post adds a batch of words to the open document.
+func (b *builder) post(folded []byte, found []words.Span) {
+	keys := b.keys[:len(found)]
+	for i, span := range found {
+		keys[i] = keyOf(folded[span.Start:span.End])
+	}
 	// Loads that nothing waits for overlap, so the table's cache misses are taken together.
 	var touched uint64
-	for _, word := range found {
-		touched += b.slots[b.home(word.key)].key
+	for _, key := range keys {
+		touched += b.slots[b.home(key)].key
 	}
 	b.touched = touched
-	number := uint32(len(b.docs) + 1)
-	for _, word := range found {
-		if s := b.intern(word.key, folded[word.Start:word.End]); s.lastDoc != number {
-			s.lastDoc, b.postings = number, append(b.postings, s.word)
+	number, count := uint32(len(b.docs)+1), len(b.postings)
+	postings := slices.Grow(b.postings, len(keys))[:count+len(keys)]
+	for i, key := range keys {
+		s := &b.slots[b.home(key)]
+		if s.key != key {
+			s = b.intern(key, folded[found[i].Start:found[i].End])
 		}
+		postings[count] = s.word
+		if s.lastDoc != number {
+			count++
+		}
+		s.lastDoc = number
 	}
+	b.postings = postings[:count]
+}
+
+// longWord marks a hashed key. UTF-8 never ends in a byte that has both these bits.
+// The other 62 are trusted to tell a segment's words apart, as a source's key is.
+const longWord = 0xc0 << 56
+
+// keyOf returns a word of up to 8 bytes as itself, and a longer one as its hash. The word must have slack.
+func keyOf(word []byte) uint64 {
+	if len(word) > 8 {
+		return xxhash.Sum64(word) | longWord
+	}
+	return binary.LittleEndian.Uint64(word[:8]) & (^uint64(0) >> (uint(64-8*len(word)) % 64))
 }
 
 func (b *builder) endDoc(doc Doc) {

@@ -57,7 +57,7 @@ func (x *Index) tidy(c *catalog.Catalog) {
 
 // merge replaces segments with one that holds their live documents.
 func (x *Index) merge(inputs []*segment) {
-	b := newBuilder()
+	b := newBuilder(0)
 	var runs []run
 	for _, s := range inputs {
 		live := slices.DeleteFunc(slices.Clone(x.runs), func(r run) bool { return r.dead || x.segments[r.segment] != s })

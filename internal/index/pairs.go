@@ -1,6 +1,11 @@
 package index
 
-import "skein/internal/words"
+import (
+	"slices"
+	"unsafe"
+
+	"skein/internal/words"
+)
 
 // Word positions would double the index, so for phrases each document has a small
 // Bloom filter of its neighbouring words instead. A pair is known by the two
@@ -10,24 +15,25 @@ import "skein/internal/words"
 // Pair stands for two words in a row.
 type Pair uint32
 
-func pairOf(tail, head uint32) Pair { return Pair((uint64(tail<<16|head) * scatter) >> 32) }
+func pairOf(tail, head uint32) Pair { return Pair((tail<<16 | head) * 0x9e3779b1) }
 
-// edges returns a word's first and last two bytes.
-func edges(folded []byte, word words.Span) (head, tail uint32) {
-	second := min(word.Start+1, word.End-1)
-	return uint32(folded[word.Start])<<8 | uint32(folded[second]), uint32(folded[word.End-1-second+word.Start])<<8 | uint32(folded[word.End-1])
+// edges returns a word's first and last two bytes, or twice its only one.
+func edges(text unsafe.Pointer, word words.Span) (head, tail uint32) {
+	single := (word.End - word.Start - 2) >> 31 // -1 or 0; a branch here would be mispredicted
+	mask := uint32(0xffff ^ single&0xff00)
+	return uint32(load(text, word.Start)) & mask, uint32(load(text, word.End-2-single)) & mask
 }
 
 // Pairs returns the pairs that a document must have if it holds folded text.
 func Pairs(folded []byte) (pairs []Pair) {
-	spans := words.Split(nil, folded)
+	spans, text := words.Split(nil, folded), unsafe.Pointer(unsafe.SliceData(slices.Grow(folded, slack)))
 	for i := 1; i < len(spans); i++ {
 		a, b := spans[i-1], spans[i]
 		if a.End == 1 || int(b.Start) == len(folded)-1 { // one letter at an edge may be part of any word
 			continue
 		}
-		_, tail := edges(folded, a)
-		head, _ := edges(folded, b)
+		_, tail := edges(text, a)
+		head, _ := edges(text, b)
 		pairs = append(pairs, pairOf(tail, head))
 	}
 	return pairs
@@ -45,13 +51,14 @@ func newPairFilter(class Class, textSize int) pairFilter {
 }
 
 func (f pairFilter) bit(p Pair) (index uint64, mask byte) {
-	return uint64(p) * uint64(len(f)) >> 32, 1 << (p & 7)
+	return uint64(p) * uint64(len(f)) >> 32, 1 << (p >> 13 & 7)
 }
 
 // addAll adds the pairs of some words, given the tail of the word before them, and returns the last one's.
 func (f pairFilter) addAll(previous uint32, folded []byte, spans []words.Span) uint32 {
+	text := unsafe.Pointer(&folded[0])
 	for _, span := range spans {
-		head, tail := edges(folded, span)
+		head, tail := edges(text, span)
 		index, mask := f.bit(pairOf(previous, head))
 		f[index] |= mask
 		previous = tail

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -31,15 +32,15 @@ func (x *Index) Update(ctx context.Context, c *catalog.Catalog, progress func(do
 	defer x.lock(ctx)()
 	x.dropDamaged()
 	stale := x.stale(c)
-	// Newest first, so that an interrupted index has the sessions most likely wanted.
-	slices.SortFunc(stale, func(a, b *catalog.Transcript) int { return b.Source.Modified.Compare(a.Source.Modified) })
+	count := min(parallel.Workers(), maxWorkers, len(stale))
+	share := x.schedule(stale) / int64(max(count, 1))
 
 	u := update{Index: x, catalog: c}
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
-	for range min(parallel.Workers(), maxWorkers, len(stale)) {
+	for range count {
 		workers.Go(func() {
-			w := worker{update: &u, builder: newBuilder()}
+			w := worker{update: &u, builder: newBuilder(share)}
 			for i := int(next.Add(1)) - 1; i < len(stale) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				w.index(ctx, stale[i])
 				progress(int(done.Add(1)), len(stale))
@@ -53,6 +54,28 @@ func (x *Index) Update(ctx context.Context, c *catalog.Catalog, progress func(do
 	}
 	x.renumber()
 	return u.failures, ctx.Err()
+}
+
+// schedule orders the work, and returns about how many bytes it is. The newest go first, so that an interrupted
+// index has the sessions most likely wanted; but before them any so large that a worker would be left alone with it.
+func (x *Index) schedule(stale []*catalog.Transcript) (total int64) {
+	for _, t := range stale {
+		if total += t.Source.Size; x.markOf(t).Continues(t.Source) {
+			total -= x.markOf(t).Size
+		}
+	}
+	excess := func(t *catalog.Transcript) int64 { return max(t.Source.Size, total/64) }
+	slices.SortFunc(stale, func(a, b *catalog.Transcript) int {
+		return cmp.Or(cmp.Compare(excess(b), excess(a)), b.Source.Modified.Compare(a.Source.Modified))
+	})
+	return total
+}
+
+func (x *Index) markOf(t *catalog.Transcript) catalog.Mark {
+	if i, known := x.byKey[t.Source.Key]; known {
+		return x.marks[i].Mark
+	}
+	return catalog.Mark{}
 }
 
 // Prune removes the words of deleted transcripts, and indexes nothing.
@@ -106,10 +129,7 @@ type update struct {
 func (u *update) markOf(t *catalog.Transcript) catalog.Mark {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if i, known := u.byKey[t.Source.Key]; known {
-		return u.marks[i].Mark
-	}
-	return catalog.Mark{}
+	return u.Index.markOf(t)
 }
 
 func (u *update) fail(err error) {

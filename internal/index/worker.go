@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -127,7 +128,7 @@ func (w *worker) publish() {
 	w.batch = batch{}
 }
 
-// store makes a segment of encoded data: a file if it can be written, else the data itself.
+// store makes a segment of encoded data: a file if it can be written, else a copy in memory.
 func (x *Index) store(data []byte, l layout) *segment {
 	s := &segment{name: rand.Text() + segmentSuffix, layout: l}
 	path := filepath.Join(x.dir, s.name)
@@ -135,7 +136,7 @@ func (x *Index) store(data []byte, l layout) *segment {
 		s.open(path)
 	}
 	if x.writable = x.writable && !s.damaged.Load(); !x.writable {
-		s.attach(data)
+		s.attach(bytes.Clone(data))
 	}
 	return s
 }

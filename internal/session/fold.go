@@ -49,9 +49,7 @@ func hash(text string) uint64 { return xxhash.Sum64String(text) }
 
 // Reset empties the fold, and keeps its memory for another transcript.
 func (f *Fold) Reset() {
-	nodes, spends := f.Tree.Nodes[:0], f.spent.Spends[:0]
-	*f = Fold{Mask: f.Mask}
-	f.Tree.Nodes, f.spent.Spends = nodes, spends
+	*f = Fold{Mask: f.Mask, Tree: f.Tree.emptied(), spent: f.spent.emptied(), edits: f.edits[:0]}
 }
 
 // Spoken reports whether the records so far hold a conversation.

@@ -11,7 +11,7 @@ type idTable struct {
 
 func (t *idTable) find(nodes []Node, id string) (int32, bool) {
 	if 2*len(nodes) >= len(t.slots) {
-		t.slots, t.count = make([]int32, 4<<bits.Len(uint(len(nodes)+16))), 0
+		t.slots, t.count = append(t.slots[:0], make([]int32, 4<<bits.Len(uint(len(nodes)+16)))...), 0
 	}
 	mask := uint64(len(t.slots) - 1)
 	for ; t.count < len(nodes); t.count++ {

@@ -65,6 +65,15 @@ type spending struct {
 	byKey  map[uint64]int
 }
 
+// emptied returns an empty one that takes over this one's memory.
+func (s *spending) emptied() spending {
+	if len(s.byKey) > 1<<10 { // clearing it would cost as much for every later transcript
+		s.byKey = nil
+	}
+	clear(s.byKey)
+	return spending{Spending: Spending{Spends: s.Spends[:0]}, byKey: s.byKey}
+}
+
 func milliseconds(t time.Time) int64 {
 	if t.IsZero() {
 		return 0

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"skein/internal/wire"
 )
@@ -26,6 +27,20 @@ type Tree struct {
 	tip         int32 // one more than the leaf's index, so that zero is "none"
 	lastRequest uint64
 	byID        idTable
+	ids         []byte // holds the latest nodes' ids, which would else be most of a fold's allocations
+}
+
+// emptied returns an empty tree that takes over this one's memory.
+func (t *Tree) emptied() Tree {
+	return Tree{Nodes: t.Nodes[:0], byID: idTable{slots: t.byID.slots[:0]}, ids: t.ids[:0]}
+}
+
+func (t *Tree) keepID(id string) string {
+	if len(t.ids)+len(id) > cap(t.ids) {
+		t.ids = make([]byte, 0, min(2*cap(t.ids), 64<<10)+4*len(id))
+	}
+	t.ids = append(t.ids, id...)
+	return unsafe.String(&t.ids[len(t.ids)-len(id)], len(id))
 }
 
 func (t *Tree) leaf() int32     { return t.tip - 1 }
@@ -57,7 +72,7 @@ func (t *Tree) Apply(r *Record) bool {
 		}
 		return false
 	}
-	node := Node{ID: strings.Clone(r.ID), Parent: t.leaf(), Cursor: r.Cursor, Kinds: r.Kinds(), Aside: r.Op == Aside}
+	node := Node{ID: t.keepID(r.ID), Parent: t.leaf(), Cursor: r.Cursor, Kinds: r.Kinds(), Aside: r.Op == Aside}
 	if r.Op == Attach {
 		// A parent that was lost to a broken line must not cut off the history.
 		if i, known := t.Index(r.Parent); known {

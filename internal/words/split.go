@@ -12,91 +12,100 @@ import (
 // Span is where a word is in folded text.
 type Span struct{ Start, End int32 }
 
+const (
+	chunkSize = 64
+	edgeRoom  = 2 * chunkSize // more than one chunk can write
+)
+
 // Split appends the words of folded text to spans.
 func Split(spans []Span, folded []byte) []Span {
-	// Word edges come out of a bitmap of 64 bytes at a time. Starts and ends alternate,
-	// so they are written straight into the spans.
-	var tail [64]byte
-	first := len(spans)
+	// Starts and ends alternate, so edges are written straight into the spans, and an odd count means an open word.
+	var tail [chunkSize]byte
 	var edges []int32
-	count, carry, wide := 0, uint64(0), uint64(0)
-	for base := 0; base <= len(folded); base += 64 {
-		chunk := &tail
-		if base+64 <= len(folded) {
-			chunk = (*[64]byte)(folded[base:])
-		} else {
-			copy(tail[:], folded[base:])
-		}
-		var inWord uint64
-		for i := 56; i >= 0; i -= 8 {
-			x := binary.LittleEndian.Uint64(chunk[i:])
-			wide |= x
-			letters := between(x&^highs, 'a', 'z') | between(x&^highs, '0', '9') | x&highs
-			inWord = inWord<<8 | letters*0x0002040810204081>>56
-		}
-		changes := inWord ^ (inWord<<1 | carry)
-		if count+80 > len(edges) {
-			spans = slices.Grow(spans[:first+(count+1)/2], 64)
+	first, count := len(spans), 0
+	for base := 0; base <= len(folded); {
+		if count+edgeRoom > len(edges) {
+			spans = slices.Grow(spans[:first+(count+1)/2], edgeRoom)
 			edges = unsafe.Slice(&spans[:first+1][first].Start, 2*(cap(spans)-first))
 		}
-		next := count + bits.OnesCount64(changes)
-		for ; count < next; count += 12 { // writing a few too many is cheaper than a mispredicted branch
-			out := (*[12]int32)(edges[count:])
-			for i := 0; i < len(out); i += 2 {
-				out[i], changes = int32(base+bits.TrailingZeros64(changes)), changes&(changes-1)
-				out[i+1], changes = int32(base+bits.TrailingZeros64(changes)), changes&(changes-1)
-			}
+		chunk, room := &tail, (*[edgeRoom]int32)(edges[count:])
+		if base+chunkSize <= len(folded) {
+			chunk = (*[chunkSize]byte)(folded[base:])
+		} else {
+			clear(tail[copy(tail[:], folded[base:]):])
 		}
-		count, carry = next, inWord>>63
+		if inWord, ascii := mark(chunk, &alphanumeric); ascii {
+			count += writeEdges(room, int32(base), inWord^(inWord<<1|uint64(count&1)))
+			base += chunkSize
+		} else {
+			written, end := writeWideEdges(room, folded, base, count&1 == 1)
+			count, base = count+written, end
+		}
 	}
-	if spans = spans[:first+count/2]; wide&highs == 0 {
-		return spans
-	}
-	return splitWide(spans, first, folded)
+	return spans[:first+count/2]
 }
 
-// splitWide looks again at the runs that hold other than ASCII.
-func splitWide(spans []Span, first int, folded []byte) []Span {
-	runs := spans[first:] // the words gather behind these, and then take their place
-	wide := -1
-	for _, run := range runs {
-		if wide < int(run.Start) {
-			wide = nextWide(folded, int(run.Start))
-		}
-		if wide >= int(run.End) {
-			spans = append(spans, run)
-			continue
-		}
-		start := run.Start
-		for at := run.Start; at < run.End; at++ {
-			if folded[at] < utf8.RuneSelf {
-				continue
-			}
-			r, size := utf8.DecodeRune(folded[at:run.End])
-			if next := at + int32(size); !Joins(r) {
-				if start < at {
-					spans = append(spans, Span{start, at})
-				}
-				if standsAlone(r) {
-					spans = append(spans, Span{at, next})
-				}
-				start = next
-			}
-			at += int32(size) - 1
-		}
-		if start < run.End {
-			spans = append(spans, Span{start, run.End})
-		}
+// alphanumeric holds what to add to an ASCII byte for its high bit to say that it has passed each end of
+// the digits and the letters; then the mask of those bits, and the factor that moves them all to the top byte.
+var alphanumeric = [...]uint64{(0x80 - '0') * ones, (0x7f - '9') * ones, (0x80 - 'a') * ones, (0x7f - 'z') * ones, highs, 0x0002040810204081}
+
+// mark sets a bit for each letter and digit, if all the bytes are ASCII. It is
+// kept apart and is given its constants, so that the compiler holds them in registers.
+//
+//go:noinline
+func mark(chunk *[chunkSize]byte, constants *[6]uint64) (inWord uint64, ascii bool) {
+	a, b, c, d, highs, gather := constants[0], constants[1], constants[2], constants[3], constants[4], constants[5]
+	var all uint64
+	eight := func(at int) {
+		x := binary.LittleEndian.Uint64(chunk[at:])
+		all, inWord = all|x, inWord<<8|((x+a)^(x+b)^(x+c)^(x+d))&highs*gather>>56
 	}
-	return slices.Delete(spans, first, first+len(runs))
+	for half := 32; half >= 0; half -= 32 {
+		eight(half&32 + 24)
+		eight(half&32 + 16)
+		eight(half&32 + 8)
+		eight(half & 32)
+	}
+	return inWord, all&highs == 0
 }
 
-// nextWide returns a place at or a little before the next byte that is not ASCII.
-func nextWide(folded []byte, at int) int {
-	for at+8 <= len(folded) && binary.LittleEndian.Uint64(folded[at:])&highs == 0 {
-		at += 8
+// writeEdges writes the place of each set bit, and returns their number.
+//
+//go:noinline
+func writeEdges(edges *[edgeRoom]int32, base int32, changes uint64) int {
+	count := bits.OnesCount64(changes)
+	next := func() int32 {
+		at := base + int32(bits.TrailingZeros64(changes))
+		changes &= changes - 1
+		return at
 	}
-	return at
+	for i := 0; i < 24 || i < count; i += 8 { // writing a few too many is cheaper than a mispredicted branch
+		out := (*[8]int32)(edges[i%chunkSize:])
+		out[0], out[1], out[2], out[3] = next(), next(), next(), next()
+		out[4], out[5], out[6], out[7] = next(), next(), next(), next()
+	}
+	return count
+}
+
+// writeWideEdges goes through a chunk one character at a time, and returns where it stopped.
+func writeWideEdges(edges *[edgeRoom]int32, folded []byte, base int, open bool) (count, end int) {
+	for end = base; end < min(base+chunkSize, len(folded)); {
+		r, size := rune(folded[end]), 1
+		joins, alone := r >= 'a' && r <= 'z' || r >= '0' && r <= '9', false
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(folded[end:])
+			alone = standsAlone(r)
+			joins = !alone && Joins(r)
+		}
+		if joins != open {
+			edges[count], count, open = int32(end), count+1, joins
+		}
+		if alone {
+			edges[count], edges[count+1], count = int32(end), int32(end+size), count+2
+		}
+		end += size
+	}
+	return count, end
 }
 
 // Joins reports whether a character forms one word with its like on either side.
