@@ -2,13 +2,11 @@ package index
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"unsafe"
 
-	"github.com/cespare/xxhash/v2"
-
+	"skein/internal/prefault"
 	"skein/internal/words"
 )
 
@@ -46,7 +44,7 @@ func newBuilder(bytes int64) *builder {
 	postings := int(min(bytes/64, maxPostings*9/8))
 	words := postings/12 + 1<<10
 	return &builder{
-		slots: make([]slot, 1<<bits.Len(uint(words))), vocabulary: make([]byte, 0, 12*words),
+		slots: prefault.Scattered[slot](1 << bits.Len(uint(words))), vocabulary: make([]byte, 0, 12*words),
 		starts: make([]uint32, 1, words), postings: make([]uint32, 0, postings),
 	}
 }
@@ -85,10 +83,7 @@ func (b *builder) add(doc Doc, folded []byte) {
 
 // post adds a batch of words to the open document.
 func (b *builder) post(folded []byte, found []words.Span) {
-	keys := b.keys[:len(found)]
-	for i, span := range found {
-		keys[i] = keyOf(folded[span.Start:span.End])
-	}
+	keys := keysOf(b.keys[:len(found)], folded, found)
 	// Loads that nothing waits for overlap, so the table's cache misses are taken together.
 	var touched uint64
 	for _, key := range keys {
@@ -109,18 +104,6 @@ func (b *builder) post(folded []byte, found []words.Span) {
 		s.lastDoc = number
 	}
 	b.postings = postings[:count]
-}
-
-// longWord marks a hashed key. UTF-8 never ends in a byte that has both these bits.
-// The other 62 are trusted to tell a segment's words apart, as a source's key is.
-const longWord = 0xc0 << 56
-
-// keyOf returns a word of up to 8 bytes as itself, and a longer one as its hash. The word must have slack.
-func keyOf(word []byte) uint64 {
-	if len(word) > 8 {
-		return xxhash.Sum64(word) | longWord
-	}
-	return binary.LittleEndian.Uint64(word[:8]) & (^uint64(0) >> (uint(64-8*len(word)) % 64))
 }
 
 func (b *builder) endDoc(doc Doc) {
@@ -160,7 +143,7 @@ func (b *builder) insert(s *slot, key uint64, word []byte) *slot {
 
 func (b *builder) grow() {
 	old := b.slots
-	b.slots = make([]slot, 2*len(old))
+	b.slots = prefault.Scattered[slot](2 * len(old))
 	for _, s := range old {
 		if s.key == 0 {
 			continue

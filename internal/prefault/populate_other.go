@@ -3,3 +3,5 @@
 package prefault
 
 func populate([]byte) {}
+
+func preferHugePages([]byte) {}

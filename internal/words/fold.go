@@ -20,24 +20,12 @@ const (
 	highs = 0x80 * ones
 )
 
-// between sets the high bit of each byte of x from lo to hi. x must be ASCII.
-func between(x uint64, lo, hi byte) uint64 {
-	return (x + uint64(0x80-lo)*ones) &^ (x + uint64(0x7f-hi)*ones) & highs
-}
-
 // Fold appends the folded form of text to dst.
 func Fold(dst []byte, text string) []byte {
 	src := unsafe.Slice(unsafe.StringData(text), len(text))
 	for len(src) > 0 {
 		dst = slices.Grow(dst, len(src))
-		out, i := dst[len(dst):len(dst)+len(src)], 0
-		for ; i+8 <= len(src); i += 8 {
-			x := binary.LittleEndian.Uint64(src[i:])
-			if x&highs != 0 {
-				break
-			}
-			binary.LittleEndian.PutUint64(out[i:], x|between(x, 'A', 'Z')>>2)
-		}
+		i := lowerASCII(dst[len(dst):len(dst)+len(src)], src, (0x80-'A')*ones, (0x7f-'Z')*ones, highs)
 		dst, src = dst[:len(dst)+i], src[i:]
 		for i = 0; i < len(src) && (i < 8 || src[i] >= utf8.RuneSelf); {
 			r, size := utf8.DecodeRune(src[i:])
@@ -46,6 +34,28 @@ func Fold(dst []byte, text string) []byte {
 		src = src[i:]
 	}
 	return dst
+}
+
+// lowerASCII folds src into out up to the last few bytes, or until shortly before one that is not ASCII.
+// Like mark, it is given its constants.
+//
+//go:noinline
+func lowerASCII(out, src []byte, pastAt, pastZ, highs uint64) (done int) {
+	eight := func(to, from []byte) uint64 {
+		x := binary.LittleEndian.Uint64(from)
+		binary.LittleEndian.PutUint64(to, x|((x+pastAt)^(x+pastZ))&highs>>2)
+		return x
+	}
+	for ; done+32 <= len(src); done += 32 {
+		to, from := out[done:done+32:done+32], src[done:done+32:done+32]
+		if (eight(to, from)|eight(to[8:], from[8:])|eight(to[16:], from[16:])|eight(to[24:], from[24:]))&highs != 0 {
+			break
+		}
+	}
+	for done+8 <= len(src) && eight(out[done:], src[done:])&highs == 0 {
+		done += 8
+	}
+	return done
 }
 
 func foldRune(dst []byte, r rune, encoded []byte) []byte {

@@ -191,17 +191,18 @@ func (d *Decoder) Timed(start, end time.Time) {
 
 // Time reads an RFC 3339 time or milliseconds since 1970. Anything else is the zero time.
 func Time(v *Value, keys ...string) time.Time {
-	if ms := v.GetFloat64(keys...); ms > 0 && ms < 1e14 {
+	v = v.Get(keys...)
+	if ms := v.GetFloat64(); ms > 0 && ms < 1e14 {
 		return time.UnixMilli(int64(ms)).UTC()
 	}
-	text := Str(v, keys...)
+	text := Str(v)
 	if text == "" {
 		return time.Time{}
 	}
 	// Python may put a space before the time, leave the colon out of the zone, or give no zone.
 	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
 		if parsed, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
-			return parsed.UTC().Truncate(time.Millisecond)
+			return time.UnixMilli(parsed.UnixMilli()).UTC()
 		}
 	}
 	return time.Time{}
