@@ -65,6 +65,14 @@ type Cut struct {
 // Last returns the last entry that is inherited.
 func (c Cut) Last() session.Node { return c.Nodes[len(c.Nodes)-1] }
 
+// End returns the position after the inherited entry that is stored last.
+func (c Cut) End() (end session.Locator) {
+	for i := range c.Nodes {
+		end = max(end, c.Nodes[i].Cursor.At+1)
+	}
+	return end
+}
+
 // Positions returns where the inherited entries are stored.
 func (c Cut) Positions() map[session.Locator]bool {
 	positions := make(map[session.Locator]bool, len(c.Nodes))

@@ -29,10 +29,10 @@ func Create(path string, data []byte) error {
 	return write(path, bytesOf(data), true, os.Link)
 }
 
-// CreateFrom is Create for data in pieces that can be made again, so it does not sync.
-func CreateFrom(path string, pieces [][]byte) error {
+// CreateFrom is Create for contents that fill writes. They can be made again, so it does not sync.
+func CreateFrom(path string, fill func(io.Writer) error) error {
 	Sweep(filepath.Dir(path), func(string) bool { return false }) // nothing else tidies a harness's folder
-	return write(path, bytesOf(pieces...), false, os.Link)
+	return write(path, fill, false, os.Link)
 }
 
 // Stream is ReplaceDurably for contents that fill writes.
@@ -63,11 +63,9 @@ func Link(file, path string) error {
 // IsTemporary recognises the name of a file that is still being written.
 func IsTemporary(name string) bool { return strings.HasPrefix(name, tempPrefix) }
 
-func bytesOf(pieces ...[]byte) func(io.Writer) error {
-	return func(w io.Writer) (err error) {
-		for i := 0; i < len(pieces) && err == nil; i++ {
-			_, err = w.Write(pieces[i])
-		}
+func bytesOf(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
 	}
 }

@@ -30,21 +30,18 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		SessionID   string `json:"sessionId"`
 		MessageUUID string `json:"messageUuid"`
 	}
-	var lines encode.Lines
 	inherited, own, dir, from := cut.Positions(), encode.Value(id), encode.Value(draft.Dir), encode.Value(origin{SessionID: parent.ID})
-	err := encode.EachIn(parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
-		if inherited[d.At()] {
-			record.Set("sessionId", own)
-			record.Set("cwd", dir)
-			from.Set("messageUuid", record.Get("uuid"))
-			record.Set("forkedFrom", from)
-			lines.Copy(record)
-		}
+	return h.store(draft, id, func(lines *encode.Lines) error {
+		return encode.EachIn(parent.Source, cut.End(), func(d *decode.Decoder, record *decode.Value) {
+			if inherited[d.At()] {
+				record.Set("sessionId", own)
+				record.Set("cwd", dir)
+				from.Set("messageUuid", record.Get("uuid"))
+				record.Set("forkedFrom", from)
+				lines.Copy(record)
+			}
+		})
 	})
-	if err != nil {
-		return harness.Made{}, err
-	}
-	return h.store(draft, id, &lines)
 }
 
 type treeRecord struct {
@@ -67,43 +64,48 @@ type treeMessage struct {
 
 // Write implements harness.Writer.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	var lines encode.Lines
 	var previous *string
 	id := draft.SessionID()
-	for _, said := range session.Flatten(messages) {
-		record := treeRecord{
-			Type: said.Role(), UUID: uuid.NewString(), ParentUUID: previous, SessionID: id, Timestamp: encode.Time(draft.Now), CWD: draft.Dir,
-			Message: treeMessage{Role: said.Role(), Content: []encode.Text{{Type: "text", Text: said.Text}}},
+	return h.store(draft, id, func(lines *encode.Lines) error {
+		for _, said := range session.Flatten(messages) {
+			record := treeRecord{
+				Type: said.Role(), UUID: uuid.NewString(), ParentUUID: previous, SessionID: id, Timestamp: encode.Time(draft.Now), CWD: draft.Dir,
+				Message: treeMessage{Role: said.Role(), Content: []encode.Text{{Type: "text", Text: said.Text}}},
+			}
+			if said.Kind == session.Reply {
+				record.Message.ID, record.Message.Model = "msg_"+record.UUID, cmp.Or(draft.Model, draft.Parent.Model)
+			} else {
+				record.Source = "typed"
+			}
+			lines.Add(record)
+			previous = &record.UUID
 		}
-		if said.Kind == session.Reply {
-			record.Message.ID, record.Message.Model = "msg_"+record.UUID, cmp.Or(draft.Model, draft.Parent.Model)
-		} else {
-			record.Source = "typed"
-		}
-		lines.Add(record)
-		previous = &record.UUID
-	}
-	return h.store(draft, id, &lines)
+		return nil
+	})
 }
 
-// store adds the name and the mode to a transcript, and files it under the draft's folder.
-func (h Harness) store(draft harness.NewSession, id string, lines *encode.Lines) (harness.Made, error) {
+// store files the records that fill adds, with the name and the mode, under the draft's folder.
+func (h Harness) store(draft harness.NewSession, id string, fill func(*encode.Lines) error) (harness.Made, error) {
 	type setting struct {
 		Type      string `json:"type"`
 		Title     string `json:"customTitle,omitempty"`
 		Mode      string `json:"permissionMode,omitempty"`
 		SessionID string `json:"sessionId"`
 	}
-	if draft.Name != "" {
-		lines.Add(setting{Type: "custom-title", Title: draft.Name, SessionID: id})
-	}
-	lines.Add(setting{Type: "permission-mode", Mode: permissionMode(draft.Parent.Mode, draft.Permissions), SessionID: id})
 	dir, err := filepath.EvalSymlinks(draft.Dir)
 	if err != nil {
 		return harness.Made{}, err
 	}
 	path := filepath.Join(draft.Root(h), "projects", projectFolder(dir), id+".jsonl")
-	if err := lines.Create(path); err != nil {
+	err = encode.Create(path, func(lines *encode.Lines) error {
+		err := fill(lines)
+		if draft.Name != "" {
+			lines.Add(setting{Type: "custom-title", Title: draft.Name, SessionID: id})
+		}
+		lines.Add(setting{Type: "permission-mode", Mode: permissionMode(draft.Parent.Mode, draft.Permissions), SessionID: id})
+		return err
+	})
+	if err != nil {
 		return harness.Made{}, err
 	}
 	return draft.Open(h, id, path)

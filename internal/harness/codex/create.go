@@ -58,32 +58,33 @@ func newID(draft harness.NewSession) string {
 
 // Write implements harness.Writer. The model is given the items, and the screen shows the events.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	var lines encode.Lines
 	id, now := newID(draft), encode.Time(draft.Now)
 	draft.Model = cmp.Or(draft.Model, draft.Parent.Model)
-	lines.Add(newLine{now, "session_meta", newMeta{id, now, draft.Dir, "skein", "0.0.0", "cli", h.provider(draft)}})
-	if draft.Name != "" {
-		lines.Add(newLine{now, "event_msg", newItem{Type: "thread_name_updated", Thread: id, Name: draft.Name}})
-	}
-	if draft.Model != "" {
-		sandbox, approval := policy(draft.Parent.Mode, draft.Permissions)
-		lines.Add(newLine{now, "turn_context", newContext{draft.Dir, draft.Model, approval, newItem{Type: sandbox}, "auto"}})
-	}
-	lines.AddEach(session.Flatten(messages), func(lines *encode.Lines, said session.Said) {
-		content, event := "input_text", "user_message"
-		if said.Kind == session.Reply {
-			content, event = "output_text", "agent_message"
+	return h.store(draft, id, func(lines *encode.Lines) error {
+		lines.Add(newLine{now, "session_meta", newMeta{id, now, draft.Dir, "skein", "0.0.0", "cli", h.provider(draft)}})
+		if draft.Name != "" {
+			lines.Add(newLine{now, "event_msg", newItem{Type: "thread_name_updated", Thread: id, Name: draft.Name}})
 		}
-		lines.Add(newLine{now, "response_item", newItem{Type: "message", Role: said.Role(), Content: []encode.Text{{Type: content, Text: said.Text}}}})
-		lines.Add(newLine{now, "event_msg", newItem{Type: event, Message: said.Text}})
+		if draft.Model != "" {
+			sandbox, approval := policy(draft.Parent.Mode, draft.Permissions)
+			lines.Add(newLine{now, "turn_context", newContext{draft.Dir, draft.Model, approval, newItem{Type: sandbox}, "auto"}})
+		}
+		lines.AddEach(session.Flatten(messages), func(lines *encode.Lines, said session.Said) {
+			content, event := "input_text", "user_message"
+			if said.Kind == session.Reply {
+				content, event = "output_text", "agent_message"
+			}
+			lines.Add(newLine{now, "response_item", newItem{Type: "message", Role: said.Role(), Content: []encode.Text{{Type: content, Text: said.Text}}}})
+			lines.Add(newLine{now, "event_msg", newItem{Type: event, Message: said.Text}})
+		})
+		return nil
 	})
-	return h.store(draft, id, &lines)
 }
 
-func (h Harness) store(draft harness.NewSession, id string, lines *encode.Lines) (harness.Made, error) {
+func (h Harness) store(draft harness.NewSession, id string, fill func(*encode.Lines) error) (harness.Made, error) {
 	now := draft.Now.Local()
 	path := filepath.Join(draft.Root(h), "sessions", now.Format("2006/01/02"), "rollout-"+now.Format("2006-01-02T15-04-05")+"-"+id+".jsonl")
-	if err := lines.Create(path); err != nil {
+	if err := encode.Create(path, fill); err != nil {
 		return harness.Made{}, err
 	}
 	return draft.Open(h, id, path)

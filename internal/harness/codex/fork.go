@@ -61,16 +61,17 @@ func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness
 		meta.Del("git")
 		meta.Del("runtime_workspace_roots")
 	}
-	var lines encode.Lines
 	if end.File = base.segment; paginated {
 		meta.Set("history_base", encode.Value(end))
 		meta.Set("forked_from_ordinal_exclusive", encode.Value(end.Ordinal))
 		header.Set("ordinal", encode.Value(end.Ordinal))
-		lines.Copy(header)
-	} else {
-		lines.Copy(header)
+	}
+	return h.store(draft, id, func(lines *encode.Lines) error {
+		if lines.Copy(header); paginated {
+			return nil
+		}
 		parts[index].Length = end.Offset
-		err = encode.Each(parts[index:], harness.Request{}, func(d *decode.Decoder, record *decode.Value) {
+		return encode.Each(parts[index:], harness.Request{}, func(d *decode.Decoder, record *decode.Value) {
 			if d.At() > 0 {
 				if decode.Str(record, "type") == "turn_context" { // Codex goes on in the last one's folder
 					record.Get("payload").Set("cwd", meta.Get("cwd"))
@@ -78,11 +79,7 @@ func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness
 				lines.Copy(record)
 			}
 		})
-	}
-	if err != nil {
-		return harness.Made{}, err
-	}
-	return h.store(draft, id, &lines)
+	})
 }
 
 // historyBase is the range of a file that a fork inherits.

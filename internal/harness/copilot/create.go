@@ -27,10 +27,30 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 	if draft.Parent.Source.Superseded {
 		return harness.Made{}, harness.ErrOldFormat
 	}
-	var lines encode.Lines
+	id, now := draft.SessionID(), encode.Time(draft.Now)
+	workspace, err := yaml.Marshal(struct {
+		ID        string `yaml:"id"`
+		CWD       string `yaml:"cwd"`
+		Name      string `yaml:"name,omitempty"`
+		UserNamed bool   `yaml:"user_named"`
+		Created   string `yaml:"created_at"`
+		Updated   string `yaml:"updated_at"`
+	}{id, draft.Dir, draft.Name, draft.Name != "", now, now})
+	// A folder is no session until it has events, so they come last.
+	folder := filepath.Join(draft.Root(h), stateFolder, id)
+	if err = cmp.Or(err, safefile.Create(filepath.Join(folder, workspaceFile), workspace)); err == nil {
+		err = encode.Create(filepath.Join(folder, eventsFile), func(lines *encode.Lines) error { return copyEvents(lines, draft, id, cut.Before) })
+	}
+	if err != nil {
+		return harness.Made{}, err
+	}
+	return h.open(draft, id)
+}
+
+func copyEvents(lines *encode.Lines, draft harness.NewSession, id string, before session.Locator) error {
 	var ids fastjson.Arena
-	id, now, previous := draft.SessionID(), encode.Time(draft.Now), encode.Value(nil)
-	err := encode.EachIn(draft.Parent.Source, cut.Before, func(_ *decode.Decoder, event *decode.Value) {
+	now, previous := encode.Time(draft.Now), encode.Value(nil)
+	err := encode.EachIn(draft.Parent.Source, before, func(_ *decode.Decoder, event *decode.Value) {
 		kind, data := decode.Str(event, "type"), event.Get("data")
 		if strings.HasPrefix(kind, "permission.") || kind == "session.permissions_changed" {
 			return
@@ -47,31 +67,11 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		ids.Reset()
 		previous = ids.NewString(decode.Str(event, "id"))
 	})
-	if err != nil {
-		return harness.Made{}, err
-	}
 	notice := encode.Value(map[string]string{"type": "session.info", "id": uuid.NewString(), "timestamp": now})
 	notice.Set("parentId", previous)
 	notice.Set("data", encode.Value(map[string]string{"infoType": "fork", "message": fmt.Sprintf("Forked from (%s) as (%s).", draft.Parent.ID, id)}))
 	lines.Copy(notice)
-
-	workspace, err := yaml.Marshal(struct {
-		ID        string `yaml:"id"`
-		CWD       string `yaml:"cwd"`
-		Name      string `yaml:"name,omitempty"`
-		UserNamed bool   `yaml:"user_named"`
-		Created   string `yaml:"created_at"`
-		Updated   string `yaml:"updated_at"`
-	}{id, draft.Dir, draft.Name, draft.Name != "", now, now})
-	// A folder is no session until it has events, so they come last.
-	folder := filepath.Join(draft.Root(h), stateFolder, id)
-	if err = cmp.Or(err, safefile.Create(filepath.Join(folder, workspaceFile), workspace)); err == nil {
-		err = lines.Create(filepath.Join(folder, eventsFile))
-	}
-	if err != nil {
-		return harness.Made{}, err
-	}
-	return h.open(draft, id)
+	return err
 }
 
 // open passes on the parent's level by flag, since the new session's events hold none.
@@ -98,14 +98,15 @@ type importMessage struct {
 
 // Write implements harness.Writer, through Copilot's import.
 func (h Harness) Write(ctx context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	var lines encode.Lines
 	now := encode.Time(draft.Now)
-	lines.Add(importHeader{"session", 1, uuid.NewString(), now, map[string]string{"application": "skein"}})
-	for i, said := range session.Flatten(messages) {
-		lines.Add(importMessage{"message", strconv.Itoa(i + 1), now, said.Role(), []encode.Text{{Type: "text", Text: said.Text}}})
+	fill := func(lines *encode.Lines) {
+		lines.Add(importHeader{"session", 1, uuid.NewString(), now, map[string]string{"application": "skein"}})
+		for i, said := range session.Flatten(messages) {
+			lines.Add(importMessage{"message", strconv.Itoa(i + 1), now, said.Role(), []encode.Text{{Type: "text", Text: said.Text}}})
+		}
 	}
 	var imported struct{ SessionID, Message string }
-	err := lines.Lend("skein-*.jsonl", func(path string) error {
+	err := encode.Lend("skein-*.jsonl", fill, func(path string) error {
 		c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: draft.Dir}, "sessions", "import", path, "--output", "json", "--working-directory", draft.Dir)
 		if draft.Name != "" {
 			c.Add("--name=" + draft.Name)

@@ -3,10 +3,14 @@
 package encode
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,47 +23,71 @@ import (
 	"skein/internal/session"
 )
 
-// Lines is a file in the making. Its first error is reported when it is stored.
+// Lines writes a file of JSON lines. Its first error is reported when the file is complete.
 type Lines struct {
-	pieces [][]byte // one buffer would be copied each time that it grew
+	out    io.Writer
 	record []byte
 	err    error
 }
 
-// Write appends bytes as they are. It never fails.
-func (l *Lines) Write(data []byte) (int, error) {
-	const pieceSize = 256 << 10
-	last := len(l.pieces) - 1
-	if last < 0 || len(data) > cap(l.pieces[last])-len(l.pieces[last]) {
-		last, l.pieces = last+1, append(l.pieces, make([]byte, 0, max(len(data), pieceSize)))
-	}
-	l.pieces[last] = append(l.pieces[last], data...)
-	return len(data), nil
+// Create stores the lines that fill adds as a new file, which appears whole or not at all.
+// Like the CLIs, it does not wait for the disk: the parent still holds all of it.
+func Create(path string, fill func(*Lines) error) error {
+	return safefile.CreateFrom(path, func(file io.Writer) error { return write(file, fill) })
 }
 
-// Append moves other's lines to the end.
-func (l *Lines) Append(other *Lines) {
-	l.pieces, l.err = append(l.pieces, other.pieces...), errors.Join(l.err, other.err)
+// Lend keeps the lines that fill adds in a private temporary file while use runs.
+func Lend(pattern string, fill func(*Lines), use func(path string) error) error {
+	file, err := os.CreateTemp("", pattern)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name()) //nolint:errcheck // the work is done
+	if err = errors.Join(write(file, func(l *Lines) error { fill(l); return nil }), file.Close()); err != nil {
+		return err
+	}
+	return use(file.Name())
+}
+
+func write(file io.Writer, fill func(*Lines) error) error {
+	out := bufio.NewWriterSize(file, 256<<10)
+	lines := Lines{out: out}
+	if err := fill(&lines); err != nil {
+		return err
+	}
+	return cmp.Or(lines.err, out.Flush())
+}
+
+// Write appends bytes as they are.
+func (l *Lines) Write(data []byte) (n int, _ error) {
+	if l.err == nil {
+		n, l.err = l.out.Write(data)
+	}
+	return n, l.err
 }
 
 // Add appends a new record.
 func (l *Lines) Add(record any) {
 	encoder := json.NewEncoder(l)
 	encoder.SetEscapeHTML(false)
-	l.err = errors.Join(l.err, encoder.Encode(record))
+	if err := encoder.Encode(record); err != nil {
+		l.err = err
+	}
 }
 
 // AddEach appends the records that add makes of each message, in order. add may run for several at once.
 func (l *Lines) AddEach(messages []session.Said, add func(*Lines, session.Said)) {
-	runs := parallel.Split(messages, 100)
-	made := make([]Lines, len(runs))
-	parallel.Each(runs, func(i int, run []session.Said) {
-		for _, said := range run {
-			add(&made[i], said)
+	made, errs := make([]bytes.Buffer, 16), make([]error, 16)
+	for batch := range slices.Chunk(messages, len(made)) {
+		parallel.Each(batch, func(i int, said session.Said) {
+			lines := Lines{out: &made[i]}
+			add(&lines, said)
+			errs[i] = lines.err
+		})
+		l.err = cmp.Or(l.err, cmp.Or(errs...))
+		for i := range batch {
+			_, _ = made[i].WriteTo(l) // l keeps the error
 		}
-	})
-	for i := range made {
-		l.Append(&made[i])
 	}
 }
 
@@ -67,29 +95,7 @@ func (l *Lines) AddEach(messages []session.Said, add func(*Lines, session.Said))
 // back only the strings that it never unescaped exactly as they were.
 func (l *Lines) Copy(record *decode.Value) {
 	l.record = append(record.MarshalTo(l.record[:0]), '\n')
-	_, _ = l.Write(l.record)
-}
-
-// Create stores the lines as a new file. Like the CLIs, it does not wait for the disk: the parent still holds all of it.
-func (l *Lines) Create(path string) error {
-	if l.err != nil {
-		return l.err
-	}
-	return safefile.CreateFrom(path, l.pieces)
-}
-
-// Lend keeps the lines in a private temporary file while use runs.
-func (l *Lines) Lend(pattern string, use func(path string) error) error {
-	file, err := os.CreateTemp("", pattern)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name()) //nolint:errcheck // the work is done
-	_, err = file.Write(bytes.Join(l.pieces, nil))
-	if err = errors.Join(l.err, err, file.Close()); err != nil {
-		return err
-	}
-	return use(file.Name())
+	_, _ = l.Write(l.record) // l keeps the error
 }
 
 // Value converts plain data, such as a string or a struct of them, for use in a stored record.

@@ -38,7 +38,7 @@ type newMessage struct {
 
 // Write implements harness.Writer.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	return h.store(draft, func(lines *encode.Lines) {
+	return h.store(draft, func(lines *encode.Lines) error {
 		lines.AddEach(session.Flatten(messages), func(lines *encode.Lines, said session.Said) {
 			m := newMessage{ID: uuid.NewString(), Timestamp: encode.Time(draft.Now), Type: "user", Content: said.Text}
 			if said.Kind == session.Reply {
@@ -48,11 +48,12 @@ func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []s
 			}
 			lines.Add(m)
 		})
+		return nil
 	})
 }
 
 // store files a session, whose messages fill adds, under the draft's folder.
-func (h Harness) store(draft harness.NewSession, fill func(*encode.Lines)) (harness.Made, error) {
+func (h Harness) store(draft harness.NewSession, fill func(*encode.Lines) error) (harness.Made, error) {
 	dir, err := filepath.EvalSymlinks(draft.Dir)
 	if err != nil {
 		return harness.Made{}, err
@@ -61,12 +62,13 @@ func (h Harness) store(draft harness.NewSession, fill func(*encode.Lines)) (harn
 	if err != nil {
 		return harness.Made{}, err
 	}
-	var lines encode.Lines
 	id, now := draft.SessionID(), encode.Time(draft.Now)
-	lines.Add(newHeader{id, session.FolderHash(dir), now, now, "main", draft.Name})
-	fill(&lines)
 	path := filepath.Join(project, "chats", fmt.Sprintf("session-%s-%.8s.jsonl", draft.Now.UTC().Format("2006-01-02T15-04"), id))
-	if err := lines.Create(path); err != nil {
+	err = encode.Create(path, func(lines *encode.Lines) error {
+		lines.Add(newHeader{id, session.FolderHash(dir), now, now, "main", draft.Name})
+		return fill(lines)
+	})
+	if err != nil {
 		return harness.Made{}, err
 	}
 	return draft.Open(h, id, path)
@@ -110,9 +112,10 @@ func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Ans
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return harness.Answer{}, err
 	}
-	var policy encode.Lines
-	fmt.Fprint(&policy, "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n")
-	err := policy.Lend("skein-*.toml", func(path string) (err error) {
+	policy := func(file *encode.Lines) {
+		fmt.Fprint(file, "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n")
+	}
+	err := encode.Lend("skein-*.toml", policy, func(path string) (err error) {
 		c := command(draft.Root(h), harness.Options{Env: draft.Env, Dir: dir, Model: draft.Model, Permissions: session.Ask},
 			"--session-id", answer.Left, "--skip-trust", "--policy", path, "--extensions", "none")
 		answer.Text, err = c.Output(ctx, draft.Env, draft.Prompt)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"skein/internal/harness"
 	"skein/internal/harness/decode"
@@ -21,91 +22,138 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 	if before != 0 {
 		before = max(before, cut.Last().Cursor.At+1)
 	}
-	var log replay
-	err := encode.EachIn(parent, before, func(d *decode.Decoder, line *decode.Value) {
-		if cut.Whole || d.At() <= cut.Last().Cursor.At || !line.Exists("$rewindTo") { // a fork may start from what was rewound
-			log.apply(line)
-		}
-	})
-	if err != nil {
+	each := func(visit func(line *decode.Value)) error {
+		return encode.EachIn(parent, before, func(d *decode.Decoder, line *decode.Value) {
+			if cut.Whole || d.At() <= cut.Last().Cursor.At || !line.Exists("$rewindTo") { // a fork may start from what was rewound
+				visit(line)
+			}
+		})
+	}
+	log := replay{byID: map[string]*stored{}}
+	if err := each(log.apply); err != nil {
 		return harness.Made{}, err
 	}
 	if last := log.index(cut.Last().ID); last >= 0 && !cut.Whole {
-		log = log[:last+1]
+		log.keep(last + 1)
 	}
-	return h.store(draft, func(lines *encode.Lines) {
+	return h.store(draft, func(lines *encode.Lines) error {
 		// Gemini's own mark of a copy, which it too takes out again at once.
 		mark := "import-" + strconv.FormatInt(draft.Now.UnixMilli(), 10)
 		lines.Add(newMessage{ID: mark, Timestamp: encode.Time(draft.Now), Type: "info", Content: "Imported session from " + parent.Path})
 		lines.Add(map[string]map[string][]string{"$patch": {"removeIds": {mark}}})
-		for _, m := range log {
-			if kind := decode.Str(m.record, "type"); kind == "user" || kind == "gemini" {
-				lines.Copy(m.record)
-			}
+		if err := each(log.copier(lines)); err != nil || len(log.list) == 0 {
+			return err
 		}
+		return harness.ErrRewritten
 	})
 }
 
-// replay is the list of messages that a change log has built so far.
-type replay []stored
-
-type stored struct {
-	id     string
-	record *decode.Value
+// replay is the list of messages that a change log has built so far. It leaves their text in the log.
+type replay struct {
+	list []*stored
+	byID map[string]*stored
+	seen int // how many messages the log has stated
 }
 
-func (r replay) index(id string) int {
-	for i, m := range slices.Backward(r) {
-		if m.id == id {
-			return i
-		}
+type stored struct {
+	id      string
+	version int           // which of the log's statements holds it
+	content *decode.Value // that a patch gave it
+	record  *decode.Value // while it waits for a message that the log states later
+}
+
+func (r *replay) index(id string) int {
+	if m := r.byID[id]; m != nil {
+		return slices.Index(r.list, m)
 	}
 	return -1
+}
+
+// keep drops all but the first messages.
+func (r *replay) keep(count int) {
+	for _, m := range r.list[count:] {
+		delete(r.byID, m.id)
+	}
+	r.list = r.list[:count]
+}
+
+// stated returns the messages that a line holds whole.
+func stated(line *decode.Value) []*decode.Value {
+	switch {
+	case line.Exists("$set", "messages"):
+		return line.GetArray("$set", "messages")
+	case line.Exists("sessionId"):
+		return line.GetArray("messages")
+	case line.Exists("id"):
+		return []*decode.Value{line}
+	}
+	return nil
 }
 
 func (r *replay) apply(line *decode.Value) {
 	switch {
 	case line.Exists("$set", "messages"):
-		*r = nil
-		r.put(line.GetArray("$set", "messages")...)
+		r.keep(0)
 	case line.Exists("$rewindTo"):
-		*r = (*r)[:max(r.index(decode.Str(line, "$rewindTo")), 0)]
+		r.keep(max(r.index(decode.Str(line, "$rewindTo")), 0))
 	case line.Exists("$patch"):
 		r.patch(line.Get("$patch"))
-	case line.Exists("sessionId"):
-		r.put(line.GetArray("messages")...)
-	case line.Exists("id"):
-		r.put(line)
 	}
-}
-
-func (r *replay) put(messages ...*decode.Value) {
-	for _, m := range messages {
-		record := encode.Clone(m)
-		kept := stored{decode.Str(record, "id"), record}
-		if i := r.index(kept.id); i >= 0 {
-			(*r)[i] = kept
-		} else {
-			*r = append(*r, kept)
+	for _, message := range stated(line) {
+		m := r.byID[decode.Str(message, "id")]
+		if m == nil {
+			m = &stored{id: strings.Clone(decode.Str(message, "id"))}
+			r.byID[m.id], r.list = m, append(r.list, m)
 		}
+		r.seen++
+		m.version, m.content = r.seen, nil
 	}
 }
 
 func (r *replay) patch(patch *decode.Value) {
 	for _, update := range slices.Concat(patch.GetArray("updates"), []*decode.Value{patch}) {
-		if i := r.index(decode.Str(update, "id")); i >= 0 && update.Exists("content") {
-			(*r)[i].record.Set("content", encode.Clone(update.Get("content")))
+		if m := r.byID[decode.Str(update, "id")]; m != nil && update.Exists("content") {
+			m.content = encode.Clone(update.Get("content"))
 		}
 	}
 	for _, id := range patch.GetArray("removeIds") {
 		if i := r.index(decode.Str(id)); i >= 0 {
-			*r = slices.Delete(*r, i, i+1)
+			delete(r.byID, r.list[i].id)
+			r.list = slices.Delete(r.list, i, i+1)
 		}
 	}
 	for _, id := range patch.GetArray("orderIds") {
 		if i := r.index(decode.Str(id)); i >= 0 {
-			moved := (*r)[i]
-			*r = append(slices.Delete(*r, i, i+1), moved)
+			moved := r.list[i]
+			r.list = append(slices.Delete(r.list, i, i+1), moved)
 		}
+	}
+}
+
+// copier returns a reader for a second pass over the log, which takes the messages off the list and copies them.
+func (r *replay) copier(lines *encode.Lines) func(line *decode.Value) {
+	seen := 0
+	return func(line *decode.Value) {
+		for _, message := range stated(line) {
+			m := r.byID[decode.Str(message, "id")]
+			if seen++; m == nil || m.version != seen {
+				continue
+			}
+			if m.record = message; m != r.list[0] {
+				m.record = encode.Clone(message)
+			}
+			for ; len(r.list) > 0 && r.list[0].record != nil; r.list[0].record, r.list = nil, r.list[1:] {
+				r.list[0].copy(lines)
+			}
+		}
+	}
+}
+
+func (m *stored) copy(lines *encode.Lines) {
+	if m.content != nil {
+		m.record.Set("content", m.content)
+	}
+	if kind := decode.Str(m.record, "type"); kind == "user" || kind == "gemini" {
+		lines.Copy(m.record)
 	}
 }

@@ -80,9 +80,7 @@ func helper(draft harness.NewSession, args ...string) harness.Command {
 }
 
 func (e *export) store(ctx context.Context, h Harness) (harness.Made, error) {
-	var file encode.Lines
-	file.Add(e)
-	err := file.Lend("skein-*.json", func(path string) error {
+	err := encode.Lend("skein-*.json", func(file *encode.Lines) { file.Add(e) }, func(path string) error {
 		c := helper(e.draft, "import", path)
 		printed, err := c.Output(ctx, e.draft.Env, "")
 		if err == nil && !strings.Contains(printed, e.Info.ID) {

@@ -42,16 +42,9 @@ type newMetadata struct {
 
 // writer builds a session's file, one chain of entries.
 type writer struct {
-	encode.Lines
-	draft   harness.NewSession
-	id, now string
-	leaf    *string
-}
-
-func newWriter(draft harness.NewSession) *writer {
-	w := &writer{draft: draft, id: draft.SessionID(), now: draft.Now.UTC().Format("2006-01-02T15:04:05.000000-07:00")}
-	w.Add(newHeader{"session", version, w.id, w.now, draft.Dir})
-	return w
+	*encode.Lines
+	now  string
+	leaf *string
 }
 
 func (w *writer) entry(e newEntry) {
@@ -60,52 +53,59 @@ func (w *writer) entry(e newEntry) {
 	w.leaf = &e.ID
 }
 
-func (w *writer) store(h Harness) (harness.Made, error) {
-	if w.draft.Name != "" {
-		w.entry(newEntry{Type: "custom_message", Custom: "session_name", Name: w.draft.Name})
-	}
-	path := filepath.Join(w.draft.Root(h), "sessions", w.id+".jsonl")
-	if err := w.Create(path); err != nil {
+// store files a session: its header, the entries that fill adds, and its name.
+func (h Harness) store(draft harness.NewSession, fill func(*writer) error) (harness.Made, error) {
+	id := draft.SessionID()
+	path := filepath.Join(draft.Root(h), "sessions", id+".jsonl")
+	err := encode.Create(path, func(lines *encode.Lines) error {
+		w := writer{Lines: lines, now: draft.Now.UTC().Format("2006-01-02T15:04:05.000000-07:00")}
+		w.Add(newHeader{"session", version, id, w.now, draft.Dir})
+		err := fill(&w)
+		if draft.Name != "" {
+			w.entry(newEntry{Type: "custom_message", Custom: "session_name", Name: draft.Name})
+		}
+		return err
+	})
+	if err != nil {
 		return harness.Made{}, err
 	}
-	return w.draft.Open(h, w.id, path)
+	return draft.Open(h, id, path)
 }
 
 // Fork implements harness.Forker. OpenSRE has no fork, and its header no place for a parent.
 // The branch is copied without the traces and intents, which describe the parent's runs.
 func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
-	w, inherited := newWriter(draft), cut.Positions()
-	err := encode.EachIn(draft.Parent.Source, 0, func(d *decode.Decoder, record *decode.Value) {
-		switch {
-		case !inherited[d.At()] || decode.Str(record, "type") == "leaf":
-		case record.GetBool("sidecar"):
-			w.Copy(record)
-		default:
-			record.Set("parent_id", encode.Value(w.leaf))
-			w.Copy(record)
-			w.leaf = new(strings.Clone(decode.Str(record, "id")))
-		}
+	inherited := cut.Positions()
+	return h.store(draft, func(w *writer) error {
+		return encode.EachIn(draft.Parent.Source, cut.End(), func(d *decode.Decoder, record *decode.Value) {
+			switch {
+			case !inherited[d.At()] || decode.Str(record, "type") == "leaf":
+			case record.GetBool("sidecar"):
+				w.Copy(record)
+			default:
+				record.Set("parent_id", encode.Value(w.leaf))
+				w.Copy(record)
+				w.leaf = new(strings.Clone(decode.Str(record, "id")))
+			}
+		})
 	})
-	if err != nil {
-		return harness.Made{}, err
-	}
-	return w.store(h)
 }
 
 // Write implements harness.Writer. OpenSRE replays only messages, so calls go in as text.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	w := newWriter(draft)
-	if first := messages[0]; first.Kind == session.Context && strings.HasPrefix(first.Text, "{") && json.Valid([]byte(first.Text)) {
-		w.entry(newEntry{Type: "custom_message", Custom: "accumulated_context", Content: json.RawMessage(first.Text)})
-		messages = messages[1:]
-	}
-	for _, said := range session.Flatten(messages) {
-		if said.Kind != session.Reply {
-			w.entry(newEntry{Type: "custom_message", Custom: "turn_stub", Kind: "chat", Text: said.Text})
+	return h.store(draft, func(w *writer) error {
+		if first := messages[0]; first.Kind == session.Context && strings.HasPrefix(first.Text, "{") && json.Valid([]byte(first.Text)) {
+			w.entry(newEntry{Type: "custom_message", Custom: "accumulated_context", Content: json.RawMessage(first.Text)})
+			messages = messages[1:]
 		}
-		w.entry(newEntry{Type: "message", Role: said.Role(), Content: said.Text, Metadata: &newMetadata{"chat"}})
-	}
-	return w.store(h)
+		for _, said := range session.Flatten(messages) {
+			if said.Kind != session.Reply {
+				w.entry(newEntry{Type: "custom_message", Custom: "turn_stub", Kind: "chat", Text: said.Text})
+			}
+			w.entry(newEntry{Type: "message", Role: said.Role(), Content: said.Text, Metadata: &newMetadata{"chat"}})
+		}
+		return nil
+	})
 }
 
 // Window implements harness.Writer. Half of it is the history above which OpenSRE compacts.

@@ -28,25 +28,25 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 		c, err := command(draft.Options, args...)
 		return harness.Made{ID: id, Command: c, Deferred: true}, err
 	}
-	file := writer{draft: draft}
-	inherited := cut.Positions()
-	var history encode.Lines
 	version := 1
-	err := encode.EachIn(parent, 0, func(d *decode.Decoder, record *decode.Value) {
-		if inherited[d.At()] {
-			if history.Copy(record); record.Exists("id") {
-				file.leaf = new(strings.Clone(decode.Str(record, "id")))
-			}
-		} else if decode.Str(record, "type") == "session" {
+	err := encode.EachIn(parent, cut.Nodes[0].Cursor.At+1, func(_ *decode.Decoder, record *decode.Value) {
+		if decode.Str(record, "type") == "session" {
 			version = max(record.GetInt("version"), 1)
 		}
 	})
 	if err != nil {
 		return harness.Made{}, err
 	}
-	file.Add(newHeader{"session", version, id, encode.Time(draft.Now), draft.Dir, parent.Path})
-	file.Append(&history)
-	return file.store(h, id)
+	inherited := cut.Positions()
+	return h.store(draft, newHeader{"session", version, id, encode.Time(draft.Now), draft.Dir, parent.Path}, func(file *writer) error {
+		return encode.EachIn(parent, cut.End(), func(d *decode.Decoder, record *decode.Value) {
+			if inherited[d.At()] {
+				if file.Copy(record); record.Exists("id") {
+					file.leaf = new(strings.Clone(decode.Str(record, "id")))
+				}
+			}
+		})
+	})
 }
 
 type newHeader struct {
@@ -93,9 +93,15 @@ const noUsage = `{"input":0,"output":0,"cacheRead":0,"cacheWrite":0,"totalTokens
 
 // Write implements harness.Writer. pi is made to change providers, so it takes any tool's calls.
 func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []session.Said) (harness.Made, error) {
-	file, id, calls := writer{draft: draft}, draft.SessionID(), 0
 	provider, model := nextModel(draft)
-	file.Add(newHeader{"session", newestVersion, id, encode.Time(draft.Now), draft.Dir, ""})
+	return h.store(draft, newHeader{"session", newestVersion, draft.SessionID(), encode.Time(draft.Now), draft.Dir, ""}, func(file *writer) error {
+		file.converse(messages, provider, model)
+		return nil
+	})
+}
+
+func (w *writer) converse(messages []session.Said, provider, model string) {
+	calls := 0
 	for _, said := range messages {
 		m := newMessage{Role: said.Role()}
 		if text := said.Body(); text != "" {
@@ -114,11 +120,10 @@ func (h Harness) Write(_ context.Context, draft harness.NewSession, messages []s
 			})
 		}
 		for _, m := range append([]newMessage{m}, results...) {
-			m.Timestamp = draft.Now.UnixMilli()
-			file.entry(newEntry{Type: "message", Message: &m})
+			m.Timestamp = w.draft.Now.UnixMilli()
+			w.entry(newEntry{Type: "message", Message: &m})
 		}
 	}
-	return file.store(h, id)
 }
 
 // nextModel returns the parent's model, or else the default one. pi goes on with that of the last reply.
@@ -139,7 +144,7 @@ func nextModel(draft harness.NewSession) (provider, model string) {
 
 // writer builds a session's file, one chain of entries.
 type writer struct {
-	encode.Lines
+	*encode.Lines
 	draft harness.NewSession
 	leaf  *string
 }
@@ -150,20 +155,27 @@ func (w *writer) entry(e newEntry) {
 	w.leaf = &e.ID
 }
 
-func (w *writer) store(h Harness, id string) (harness.Made, error) {
-	if w.draft.Name != "" && w.leaf != nil { // the first version has no ids, and no names
-		w.entry(newEntry{Type: "session_info", Name: w.draft.Name})
-	}
-	folder := w.draft.Root(h)
-	if folder == filepath.Join(agentDir(w.draft.Env), "sessions") { // a folder that the person chose is flat
-		spelled := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(w.draft.Dir, `/\`))
+// store files a session: its header, the entries that fill adds, and its name.
+func (h Harness) store(draft harness.NewSession, header newHeader, fill func(*writer) error) (harness.Made, error) {
+	folder := draft.Root(h)
+	if folder == filepath.Join(agentDir(draft.Env), "sessions") { // a folder that the person chose is flat
+		spelled := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimLeft(draft.Dir, `/\`))
 		folder = filepath.Join(folder, "--"+spelled+"--")
 	}
-	path := filepath.Join(folder, strings.NewReplacer(":", "-", ".", "-").Replace(encode.Time(w.draft.Now))+"_"+id+".jsonl")
-	if err := w.Create(path); err != nil {
+	path := filepath.Join(folder, strings.NewReplacer(":", "-", ".", "-").Replace(header.Timestamp)+"_"+header.ID+".jsonl")
+	err := encode.Create(path, func(lines *encode.Lines) error {
+		w := writer{Lines: lines, draft: draft}
+		w.Add(header)
+		err := fill(&w)
+		if draft.Name != "" && w.leaf != nil { // the first version has no ids, and no names
+			w.entry(newEntry{Type: "session_info", Name: draft.Name})
+		}
+		return err
+	})
+	if err != nil {
 		return harness.Made{}, err
 	}
-	return w.draft.Open(h, id, path)
+	return draft.Open(h, header.ID, path)
 }
 
 // Window implements harness.Writer.
