@@ -12,7 +12,7 @@ import (
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
-	paceCollector(0)
+	paceCollector(0, 0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	env := osenv.Current()

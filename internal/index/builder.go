@@ -35,14 +35,14 @@ type slot struct {
 // A builder is full at any of these sizes, which bounds its memory.
 const (
 	maxPostings   = 3 << 20
-	maxWords      = 600 << 10
+	maxWords      = 256 << 10
 	maxVocabulary = 16 << 20
 )
 
 // newBuilder makes room for what so many bytes of transcript usually hold, since growing would make much garbage.
 func newBuilder(bytes int64) *builder {
 	postings := int(min(bytes/64, maxPostings*9/8))
-	words := postings/12 + 1<<10
+	words := postings/11 + 1<<10
 	return &builder{
 		slots: prefault.Scattered[slot](1 << bits.Len(uint(words))), vocabulary: make([]byte, 0, 12*words),
 		starts: make([]uint32, 1, words), postings: make([]uint32, 0, postings),

@@ -18,7 +18,7 @@ import (
 )
 
 // format is raised when the layout, the folding or the cutting of words changes.
-const format = " index 5"
+const format = " index 6"
 
 const segmentSuffix = ".seg"
 

@@ -8,20 +8,21 @@ import (
 )
 
 // Word positions would double the index, so for phrases each document has a small
-// Bloom filter of its neighbouring words instead. A pair is known by the two
-// bytes on either side of the gap, which holds even when a phrase starts or ends
-// inside a longer word.
+// Bloom filter of its neighbouring words instead. A pair is known by the first
+// byte of the gap and the two on either side of it, which holds even when a phrase
+// starts or ends inside a longer word.
 
 // Pair stands for two words in a row.
 type Pair uint32
 
-func pairOf(tail, head uint32) Pair { return Pair((tail<<16 | head) * 0x9e3779b1) }
+func pairOf(tail, head uint32) Pair { return Pair((uint64(tail)<<16 | uint64(head)) * scatter >> 32) }
 
-// edges returns a word's first and last two bytes, or twice its only one.
+// edges returns a word's first two bytes, and its last two with the one after it. All white space counts as zero.
 func edges(text unsafe.Pointer, word words.Span) (head, tail uint32) {
 	single := (word.End - word.Start - 2) >> 31 // -1 or 0; a branch here would be mispredicted
 	mask := uint32(0xffff ^ single&0xff00)
-	return uint32(load(text, word.Start)) & mask, uint32(load(text, word.End-2-single)) & mask
+	after := int32(byte(load(text, word.End)))
+	return uint32(load(text, word.Start)) & mask, uint32(load(text, word.End-2-single))&mask | uint32(after&((' '-after)>>31))<<16
 }
 
 // Pairs returns the pairs that a document must have if it holds folded text.
@@ -45,7 +46,7 @@ type pairFilter []byte
 // newPairFilter spends more bits on prompts and replies: they are few, and are read first.
 func newPairFilter(class Class, textSize int) pairFilter {
 	if class == Tool {
-		return make(pairFilter, 16+textSize/64)
+		return make(pairFilter, 16+textSize/48)
 	}
 	return make(pairFilter, 16+textSize/16)
 }

@@ -13,9 +13,9 @@ import (
 	"skein/internal/session"
 )
 
-// rangeText is how much text makes a range. A smaller one is quicker to check
-// for a phrase and a snippet; a larger one makes a smaller index.
-const rangeText = 32 << 10
+// rangeText is how much text, of any class, a document spans. A smaller one is quicker to check for a phrase
+// and a snippet; a larger one makes a smaller index, sooner. Tool text is most of the words and is read last.
+var rangeText = [classes]int{Tool: 128 << 10, Reply: 32 << 10, Prompt: 32 << 10}
 
 // worker indexes sources one after another into segments of its own.
 type worker struct {
@@ -25,9 +25,10 @@ type worker struct {
 	key     uint64 // of the source being read
 	open    [classes]struct {
 		Doc
-		text []byte
+		text  []byte
+		since int // what size was when it opened
 	}
-	size int // of the open range's text
+	size int // of all the text so far
 	last session.Locator
 }
 
@@ -46,7 +47,9 @@ func (w *worker) index(ctx context.Context, t *catalog.Transcript) {
 		w.batch.rewritten[w.key] = true
 		progress, err = w.catalog.Stream(ctx, t, w.add)
 	}
-	w.closeRange()
+	for class := range classes {
+		w.close(class)
+	}
 	reached := mark{w.key, catalog.MarkOf(t.Source, progress)}
 	if err != nil {
 		w.fail(err)
@@ -62,9 +65,12 @@ func (w *worker) add(r *session.Record) {
 	if len(r.Blocks) == 0 {
 		return
 	}
-	if w.size >= rangeText && r.Cursor.At != w.last { // records at one position cannot be read apart
-		if w.closeRange(); w.builder.full() {
-			w.flush()
+	for class := range classes {
+		// Records at one position cannot be read apart.
+		if w.size-w.open[class].since >= rangeText[class] && r.Cursor.At != w.last {
+			if w.close(class); w.builder.full() {
+				w.flush()
+			}
 		}
 	}
 	w.last = r.Cursor.At
@@ -76,7 +82,7 @@ func (w *worker) add(r *session.Record) {
 		open := &w.open[class]
 		before := len(open.text)
 		if before == 0 {
-			open.Doc = Doc{Class: class, From: r.Cursor}
+			open.Doc, open.since = Doc{Class: class, From: r.Cursor}, w.size
 		}
 		open.Before, open.Latest = r.Cursor.At+1, max(open.Latest, r.Time.UnixMilli())
 		open.text, _ = Searchable(open.text, r.Blocks[i].Text)
@@ -85,19 +91,16 @@ func (w *worker) add(r *session.Record) {
 	}
 }
 
-func (w *worker) closeRange() {
-	for class := range w.open {
-		open := &w.open[class]
-		if len(open.text) == 0 {
-			continue
-		}
-		w.batch.runs = extend(w.batch.runs, run{key: w.key, segment: len(w.batch.segments), first: len(w.builder.docs), count: 1})
-		w.builder.add(open.Doc, open.text)
-		if open.text = open.text[:0]; cap(open.text) > 4<<20 {
-			open.text = nil
-		}
+func (w *worker) close(class Class) {
+	open := &w.open[class]
+	if len(open.text) == 0 {
+		return
 	}
-	w.size = 0
+	w.batch.runs = extend(w.batch.runs, run{key: w.key, segment: len(w.batch.segments), first: len(w.builder.docs), count: 1})
+	w.builder.add(open.Doc, open.text)
+	if open.text = open.text[:0]; cap(open.text) > 4<<20 {
+		open.text = nil
+	}
 }
 
 // extend appends a run, joined to the last one if it continues it.

@@ -213,9 +213,7 @@ func (r *reader) settle(c *candidate) {
 	const closenessTries = 3
 	tries := closenessTries
 	for _, p := range c.ranges {
-		mayExclude := slices.ContainsFunc(p.promise[len(r.terms):], func(weight int) bool { return weight > 0 })
-		mayBeCloser := len(r.terms) > 1 && p.terms == len(r.terms) && c.closeness < 3 && tries > 0
-		if p.read || c.excluded || r.ctx.Err() != nil || !mayExclude && !mayBeCloser {
+		if p.read || c.excluded || r.ctx.Err() != nil || !r.mayExclude(p) && (tries <= 0 || !r.mayBeCloser(c, p)) {
 			continue
 		}
 		r.read(c, p)

@@ -39,7 +39,9 @@ func (m *Match) weigh(whole bool) int {
 	return score
 }
 
-// closeness rates how near to one another all the terms are in one passage, from 1 to 3, and says where.
+const closest = 3
+
+// closeness rates how near to one another all the terms are in one passage, from 1 to closest, and says where.
 func closeness(found [][]span) (best int, at span) {
 	type place struct {
 		span
@@ -63,7 +65,7 @@ func closeness(found [][]span) (best int, at span) {
 			start, length = min(start, s.start), length+s.end-s.start
 		}
 		if gap := (places[i].end - start - length) / (len(found) - 1); gap <= 2 {
-			return 3, span{start, places[i].end}
+			return closest, span{start, places[i].end}
 		} else if gap <= 40 && best < 2 {
 			best, at = 2, span{start, places[i].end}
 		}

@@ -71,7 +71,7 @@ func (r *reader) read(c *candidate, p *place) {
 			}
 			r.consider(c, block.Text, match)
 		}
-		return true
+		return r.mayImprove(c, p)
 	}
 	if request.Sift = r.sifter(p); request.Sift != nil {
 		if progress, err := t.ReadWhile(r.ctx, request, visit); err != nil || !progress.Sifted {
@@ -80,6 +80,24 @@ func (r *reader) read(c *candidate, p *place) {
 		request.Sift = nil
 	}
 	_, _ = t.ReadWhile(r.ctx, request, visit)
+}
+
+// mayImprove reports whether the rest of a range could change a candidate's rank or snippets.
+func (r *reader) mayImprove(c *candidate, p *place) bool {
+	for i, promised := range p.promise[:len(r.terms)] {
+		if promised > 0 && (c.best == nil || c.best[i].weight < promised || c.best[i].echo) {
+			return !c.excluded
+		}
+	}
+	return !c.excluded && (r.mayExclude(p) || r.mayBeCloser(c, p))
+}
+
+func (r *reader) mayExclude(p *place) bool {
+	return slices.ContainsFunc(p.promise[len(r.terms):], func(weight int) bool { return weight > 0 })
+}
+
+func (r *reader) mayBeCloser(c *candidate, p *place) bool {
+	return len(r.terms) > 1 && p.terms == len(r.terms) && c.closeness < closest
 }
 
 var unicodeEscape = sync.OnceValue(func() words.Needle { return words.NewNeedle(`\u`) })

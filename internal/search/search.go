@@ -46,18 +46,9 @@ func Run(ctx context.Context, q *Query, options Options) (Result, error) {
 			wanted += closenessWindow
 		}
 	}
-	// A candidate's score is an upper bound until it is settled. Once the first
-	// are all settled, no later one can pass them.
-	for reach := wanted; ; reach *= 2 {
-		slices.SortFunc(candidates, byRank)
-		if !slices.ContainsFunc(candidates[:min(wanted, len(candidates))], func(c *candidate) bool { return !c.settled }) {
-			break
-		}
-		parallel.Each(candidates[:min(reach, len(candidates))], func(_ int, c *candidate) { s.advance(c) })
-		if ctx.Err() != nil {
-			return Result{}, ctx.Err()
-		}
-		candidates, reach = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.score < 0 }), min(reach, len(candidates))
+	candidates = s.settleFirst(wanted, candidates)
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
 	result := s.count(candidates)
 	candidates = candidates[:min(wanted, len(candidates))]
@@ -72,6 +63,28 @@ func Run(ctx context.Context, q *Query, options Options) (Result, error) {
 		result.Hits = append(result.Hits, Hit{c.session, c.matches()})
 	}
 	return result, nil
+}
+
+// settleFirst reads until the best n are certain, and returns the candidates that remain, best first.
+// A score is an upper bound until it is settled, so once the first n are, no later one can pass them.
+func (s *searcher) settleFirst(n int, candidates []*candidate) []*candidate {
+	for ahead, bar := 0, -1; s.ctx.Err() == nil; {
+		slices.SortFunc(candidates, byRank)
+		end := min(n, len(candidates))
+		if !slices.ContainsFunc(candidates[:end], func(c *candidate) bool { return !c.settled }) {
+			break
+		}
+		// While candidates of one score keep failing, more of them are tried at once.
+		if ahead = 2*ahead + 4; candidates[end-1].score != bar {
+			ahead, bar = 0, candidates[end-1].score
+		}
+		for last := min(end+ahead, len(candidates)); end < last && candidates[end].score == bar; {
+			end++
+		}
+		parallel.Each(candidates[:end], func(_ int, c *candidate) { s.advance(c) })
+		candidates, ahead = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.score < 0 }), min(ahead, len(candidates))
+	}
+	return candidates
 }
 
 func (s *searcher) count(candidates []*candidate) (result Result) {

@@ -15,10 +15,7 @@ type sieve struct {
 }
 
 // pair is two fragments with white space between them.
-type pair struct {
-	first  words.Needle
-	second []byte
-}
+type pair struct{ first, second words.Needle }
 
 // mayBeRewritten recognises what JSON may escape, and what a decoder may add.
 func mayBeRewritten(r rune) bool {
@@ -33,7 +30,7 @@ func newSieve(segments []string) (s sieve) {
 			s.fragments = append(s.fragments, words.NewNeedle(fragment))
 		}
 		if previous != "" && len(fragments) > 0 && strings.HasPrefix(segment, fragments[0]) {
-			s.pairs = append(s.pairs, pair{words.NewNeedle(previous), []byte(fragments[0])})
+			s.pairs = append(s.pairs, pair{words.NewNeedle(previous), words.NewNeedle(fragments[0])})
 		}
 		if previous = ""; len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1]) {
 			previous = fragments[len(fragments)-1]
@@ -58,19 +55,47 @@ func (s *sieve) passes(line []byte) bool {
 }
 
 func (p *pair) mayBeIn(line []byte) bool {
+	mayEndField := false
 	for at := p.first.Index(line, 0); at >= 0; at = p.first.Index(line, at+1) {
 		after := line[at+len(p.first.Text):]
 		rest := skipSpace(after)
-		// At a quote or a tag, the text may go on in another field; a number ends without one.
-		if len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' || line[at+len(p.first.Text)-1] <= '9' && len(rest) == len(after) {
+		if len(rest) < len(after) && bytes.HasPrefix(rest, p.second.Text) {
 			return true
 		}
-		if len(rest) < len(after) && bytes.HasPrefix(rest, p.second) {
+		// At a quote or a tag, the text may go on in another field; a number ends without one.
+		mayEndField = mayEndField || len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' ||
+			line[at+len(p.first.Text)-1] <= '9' && len(rest) == len(after)
+	}
+	return mayEndField && mayStartField(line, &p.second)
+}
+
+// mayStartField reports whether a fragment comes anywhere after a quote or a tag, or could be a number.
+func mayStartField(line []byte, fragment *words.Needle) bool {
+	if fragment.Text[0] <= '9' {
+		return true
+	}
+	for at := fragment.Index(line, 0); at >= 0; at = fragment.Index(line, at+1) {
+		before := trimSpace(line[:at])
+		if len(before) == 0 || before[len(before)-1] == '"' || before[len(before)-1] == '>' || bytes.HasSuffix(before, []byte(`\u003e`)) {
 			return true
 		}
 	}
 	return false
 }
+
+// trimSpace is skipSpace at the other end.
+func trimSpace(text []byte) []byte {
+	for {
+		text = bytes.TrimRight(text, " ")
+		last := len(text) - 1
+		if last < 1 || text[last-1] != '\\' || !isEscapedSpace(text[last]) {
+			return text
+		}
+		text = bytes.TrimRight(text[:last], `\`)
+	}
+}
+
+func isEscapedSpace(letter byte) bool { return letter == 'n' || letter == 't' || letter == 'r' }
 
 // skipSpace passes over white space, however many times it was escaped.
 func skipSpace(text []byte) []byte {
@@ -83,7 +108,7 @@ func skipSpace(text []byte) []byte {
 		for len(escaped) > 0 && escaped[0] == '\\' {
 			escaped = escaped[1:]
 		}
-		if len(escaped) == len(text) || len(escaped) == 0 || escaped[0] != 'n' && escaped[0] != 't' && escaped[0] != 'r' {
+		if len(escaped) == len(text) || len(escaped) == 0 || !isEscapedSpace(escaped[0]) {
 			break
 		}
 		text = escaped[1:]

@@ -90,7 +90,7 @@ func (r readOnly) Connect(context.Context) (driver.Conn, error) {
 	default: // a log without its index, as in a copy: build the index in memory
 		mode = "vfs=" + lockFreeVFS() + "&_pragma=locking_mode(exclusive)"
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&" + mode}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=cache_size(-256)&" + mode}
 	return r.Driver().Open(location.String())
 }
 
