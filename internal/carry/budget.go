@@ -10,6 +10,7 @@ const (
 	perCall       = 12 // tokens that frame a call and its result
 	// LongOutput is the size in bytes from which a carried tool output keeps only its start and end.
 	LongOutput = 4000
+	longInput  = 2 * LongOutput // since it may be run again
 )
 
 // Estimate guesses the tokens in a text.
@@ -20,7 +21,7 @@ func Budget(window int64) int64 { return window / 2 }
 
 // Tokens estimates the history's size.
 func (h *History) Tokens() int64 {
-	total := Estimate(h.Context) + Estimate(h.Summary)
+	total := Estimate(h.Context) + Estimate(h.Summary) + h.earlier.tokens
 	for _, exchange := range h.Exchanges {
 		total += exchange.tokens()
 	}
@@ -35,21 +36,6 @@ func (e Exchange) tokens() (total int64) {
 		}
 	}
 	return total
-}
-
-// Shorten cuts each tool output to about so many bytes. An input may be twice as long, since it may be run again.
-func (h *History) Shorten(limit int) {
-	for _, exchange := range h.Exchanges {
-		for _, said := range exchange {
-			for i := range said.Calls {
-				call := &said.Calls[i]
-				if len(call.Output) > limit || len(call.Input) > 2*limit {
-					call.Input, call.Output = Ends(call.Input, 2*limit), Ends(call.Output, limit)
-					h.Lost.Shortened++
-				}
-			}
-		}
-	}
 }
 
 // Ends keeps a text's start and end, within limit bytes, and says how much is missing between them.

@@ -127,11 +127,17 @@ func TestABudgetBelowTheLatestPromptIsRefused(t *testing.T) {
 	}
 }
 
+func digestOf(h *History, limit int) string {
+	var d digest
+	h.eachHeld(d.add)
+	return d.text(h.Summary, limit)
+}
+
 func TestDigest(t *testing.T) {
 	edit, failed := call("1", "patch"), result("2", "exit 1")
 	edit.Files, failed.Failed = []string{"tax.go"}, true
 	h := read(block{Kind: session.Compaction, Text: "Billing is off."}, prompt("fix prod-eu-2"), edit, result("1", "ok"), call("2", "make test"), failed, reply("See run_8812."))
-	expect(t, digest(h, 4000), `This digest was made without a model, so it quotes and does not interpret.
+	expect(t, digestOf(h, 4000), `This digest was made without a model, so it quotes and does not interpret.
 
 Earlier summary:
 - Billing is off.
@@ -152,8 +158,8 @@ Identifiers:
 - prod-eu-2
 - run_8812`)
 
-	long := digest(turns(2000, 1), 2000)
-	if len(long) > 2000 || !strings.Contains(long, "- ask1\n") || !strings.Contains(long, "- ask2000\n") || !strings.Contains(long, " more]") {
+	long := digestOf(turns(20_000, 1), 2000)
+	if len(long) > 2000 || !strings.Contains(long, "- ask1\n") || !strings.Contains(long, "- ask20000\n") || !strings.Contains(long, "- [199") {
 		t.Errorf("%d bytes: %s", len(long), long)
 	}
 }

@@ -4,13 +4,11 @@
 package carry
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"skein/internal/harness"
-	"skein/internal/parallel"
 	"skein/internal/session"
 	"skein/internal/transcript"
 )
@@ -160,19 +158,4 @@ func settle(entries []transcript.Entry, at int) int {
 		}
 	}
 	return settled
-}
-
-// each fetches everything up to the point, a batch at a time and each batch on several cores.
-func (p Point) each(visit func([]transcript.Entry)) error {
-	// A compressed source is unpacked from its start for each batch, so there must be few.
-	for batch := range slices.Chunk(p.nodes, max(8192, len(p.nodes)/64)) {
-		stretches := parallel.Split(batch, 500)
-		loaded, errs := make([][]transcript.Entry, len(stretches)), make([]error, len(stretches))
-		parallel.Each(stretches, func(i int, nodes []int32) { loaded[i], errs[i] = p.from.Load(nodes, harness.Full) })
-		if err := cmp.Or(errs...); err != nil {
-			return err
-		}
-		visit(slices.Concat(loaded...))
-	}
-	return nil
 }

@@ -2,6 +2,8 @@ package carry
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,9 +25,11 @@ func openWith(t *testing.T, steps, output string) *transcript.Transcript {
 		role, content := "assistant", ""
 		switch id[0] {
 		case 'p':
-			role, content = "user", `{"type":"text","text":"prompt"}`
+			role, content = "user", `{"type":"text","text":"prompt `+id+`"}`
 		case 'a':
-			content = `{"type":"text","text":"answer"}`
+			content = `{"type":"text","text":"answer ` + id + `"}`
+		case 's':
+			role, content = "user", `{"type":"text","text":"This session is being continued from a previous conversation"}`
 		case 't':
 			content = `{"type":"thinking","thinking":"hmm"}`
 		case 'c':
@@ -104,13 +108,50 @@ func TestALongBranchIsTidiedBatchByBatch(t *testing.T) {
 	}
 	point, err := At(openWith(t, steps.String(), key+strings.Repeat(" out", 1100)), "")
 	expect(t, err, nil)
-	h, err := point.History(Reading{Mask: true})
+	h, err := point.History(t.Context(), Reading{Mask: true, Budget: math.MaxInt64})
 	expect(t, err, nil)
 	expect(t, [2]any{len(h.Exchanges), h.Lost}, [2]any{count, Lost{Shortened: count, Secrets: count}})
 
-	h, err = point.History(Reading{Whole: 300})
+	h, err = point.History(t.Context(), Reading{Whole: 300, Budget: math.MaxInt64})
 	expect(t, err, nil)
 	for i, exchange := range h.Exchanges {
 		expect(t, len(exchange[1].Calls[0].Output) > LongOutput, i >= count-300)
+	}
+}
+
+func TestHoldingOnlyTheBudgetGivesTheSameResultAsHoldingAll(t *testing.T) {
+	repeat := func(from, to int, format string) (steps string) {
+		var all []string
+		for i := from; i < to; i++ {
+			all = append(all, fmt.Sprintf(format, i))
+		}
+		return " " + strings.Join(all, " ") + " "
+	}
+	const turn, work = "p%d c%[1]d r%[1]d a%[1]d", "c%d r%[1]d a%[1]d"
+	for name, steps := range map[string]string{
+		"many turns":       repeat(0, 2200, turn),
+		"one long turn":    "p0" + repeat(0, 2900, work),
+		"a long turn ends": "p0" + repeat(0, 1500, work) + repeat(1500, 2600, turn),
+		"its own summary":  "p0" + repeat(0, 1500, work) + "s1" + repeat(1500, 2600, turn),
+	} {
+		point, err := At(openWith(t, steps, strings.Repeat("out ", 250)), "")
+		expect(t, err, nil)
+		for _, byModel := range []bool{false, true} {
+			outcome := func(hold int64) (text string, held int64) {
+				h, err := point.History(t.Context(), Reading{Budget: hold})
+				expect(t, err, nil)
+				size, held := h.Tokens(), (&History{Exchanges: h.Exchanges}).Tokens()
+				c, m := Compactor{Window: 100_000, Keep: 1, Budget: 50_000}, &model{answer: "so far"}
+				if byModel {
+					c.Ask = m.ask
+				}
+				done := compact(t, c, h)
+				return strings.Join(slices.Concat([]string{fmt.Sprint(size, done, h.Lost), outline(h)}, m.prompts), "\n"), held
+			}
+			want, all := outcome(math.MaxInt64)
+			if got, held := outcome(50_000); got != want || held > all*2/3 {
+				t.Errorf("%s: held %d of %d tokens, and got\n%.400s\nwant\n%.400s", name, held, all, got, want)
+			}
+		}
 	}
 }

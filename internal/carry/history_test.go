@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"skein/internal/session"
-	"skein/internal/transcript"
 )
 
 type block = session.Block
@@ -19,20 +18,22 @@ func call(id, input string) block {
 }
 func result(id, text string) block { return block{Kind: session.ToolResult, Call: id, Text: text} }
 
-func entries(blocks ...block) (list []transcript.Entry) {
+func steps(how Reading, blocks ...block) (list []step) {
 	for i, b := range blocks {
-		list = append(list, transcript.Entry{Node: int32(i), Entry: session.Entry{Blocks: []block{b}}})
+		list = append(list, how.take(int32(i), &session.Entry{Blocks: []block{b}}, how.Whole > 0))
 	}
 	return list
 }
 
-func read(blocks ...block) *History {
+func read(blocks ...block) *History { return readAs(Reading{Whole: 1}, blocks...) }
+
+func readAs(how Reading, blocks ...block) *History {
 	r := newReader()
-	r.read(entries(blocks...))
-	return r.finish()
+	r.read(steps(how, blocks...))
+	return r.History
 }
 
-func weigh(list []transcript.Entry, largest int) Measure {
+func weigh(list []step, largest int) Measure {
 	scale := Scale{Largest: largest}
 	scale.add(list)
 	return scale.Measure()
@@ -95,8 +96,7 @@ func TestPrintedTextIsAPromptInAnotherSession(t *testing.T) {
 }
 
 func TestShortenKeepsTheStartAndTheEnd(t *testing.T) {
-	h := read(prompt("go"), call("1", "make"), result("1", "start"+strings.Repeat("語", 5000)+"FAIL"), call("2", "ls"), result("2", "short"))
-	h.Shorten(LongOutput)
+	h := readAs(Reading{}, prompt("go"), call("1", "make"), result("1", "start"+strings.Repeat("語", 5000)+"FAIL"), call("2", "ls"), result("2", "short"))
 	output := h.Exchanges[0][1].Calls[0].Output
 	if len(output) > LongOutput || !utf8.ValidString(output) || !strings.HasPrefix(output, "start") || !strings.HasSuffix(output, "FAIL") ||
 		!strings.Contains(output, "bytes left out") {
@@ -111,9 +111,8 @@ const key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 func TestMaskReachesEveryText(t *testing.T) {
 	edit := call("1", `{"text":"line\n`+strings.Replace(key, "_", `\u005f`, 1)+`"}`)
 	edit.Files = []string{key}
-	h := read(block{Kind: session.Context, Tool: "state", Input: `{"password":"hunter2-9fQ"}`}, block{Kind: session.Compaction, Text: key},
+	h := readAs(Reading{Mask: true}, block{Kind: session.Context, Tool: "state", Input: `{"password":"hunter2-9fQ"}`}, block{Kind: session.Compaction, Text: key},
 		prompt(key), reply(key[:9]+"\x1b[1m"+key[9:]), edit, result("1", `{"out":"a\n`+strings.Replace(key, "_", `\u005f`, 1)+`"}`))
-	h.Mask()
 	masked := h.Exchanges[0][1].Calls[0]
 	if text := h.Text("") + masked.Files[0]; strings.Contains(text, key[10:]) || strings.Contains(text, "hunter2") {
 		t.Errorf("a secret is left in %s", text)
@@ -124,16 +123,21 @@ func TestMaskReachesEveryText(t *testing.T) {
 	expect(t, h.Lost.Secrets, 7)
 }
 
+func TestAPromptThatWasStoredWithHalfASecretIsReplacedByItsMaskedCopy(t *testing.T) {
+	h := readAs(Reading{Mask: true}, prompt("use "+key[:12]+"…"), block{Kind: session.Prompt, Text: "use " + key, Echo: true})
+	expect(t, outline(h), "prompt use [REDACTED:github-token]")
+	expect(t, h.Lost.Secrets, 1)
+}
+
 func TestCleanKeepsSecretsAndDropsEscapes(t *testing.T) {
 	h := read(prompt(key), call("1", "ls"), result("1", "\x1b]52;c;eA==\a\x1b[31mred"))
-	h.Clean()
 	expect(t, outline(h), "prompt "+key+" | reply ls=red")
 }
 
 func TestWeigh(t *testing.T) {
 	tokens := func(n int) string { return strings.Repeat("x", n*bytesPerToken) }
 	system := block{Kind: session.System, Text: tokens(50)}
-	list := entries(system, prompt(tokens(900)), block{Kind: session.Compaction, Text: tokens(20)},
+	list := steps(Reading{}, system, prompt(tokens(900)), block{Kind: session.Compaction, Text: tokens(20)},
 		system, prompt(tokens(5)), call("1", tokens(2)), result("1", tokens(70)))
 	m := weigh(list, 2)
 	expect(t, m.Used, Amount{147, true})
@@ -141,7 +145,7 @@ func TestWeigh(t *testing.T) {
 	expect(t, m.Parts[0], Part{"system prompt", Amount{50, true}})
 	expect(t, [3]any{len(m.Largest), m.Largest[0].Node, m.Largest[0].Tool}, [3]any{2, int32(6), "sh"})
 
-	list[5].Usage.Input = 1000
+	list[5].usage = 1000
 	expect(t, weigh(list[:6], 0).Used, Amount{1000, false})
 	expect(t, weigh(list, 0).Used, Amount{1070, true})
 	expect(t, weigh(list, 0).Parts[5], Part{"not in transcript", Amount{1070 - 147, true}})

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"skein/internal/session"
-	"skein/internal/transcript"
 )
 
 // Amount is a number of tokens, and whether it is a guess.
@@ -22,8 +21,10 @@ type Part struct {
 
 // Item is one block of a model's context.
 type Item struct {
-	Node int32
-	session.Block
+	Node  int32
+	Block int // which of its entry's
+	Kind  session.Kind
+	Tool  string
 	Amount
 }
 
@@ -36,10 +37,10 @@ type Measure struct {
 
 var partNames = [...]string{"system prompt", "tool definitions", "summary", "prompts", "replies", "tool calls", "tool output", "added by the CLI"}
 
-func partOf(b session.Block) int {
-	switch b.Kind {
+func (i Item) part() int {
+	switch i.Kind {
 	case session.System:
-		return min(len(b.Tool), 1)
+		return min(len(i.Tool), 1)
 	case session.Compaction, session.Context:
 		return 2
 	case session.Prompt, session.Message, session.Shell:
@@ -68,47 +69,50 @@ type Scale struct {
 	tools           map[string]string // of the calls that have no result yet
 }
 
-func (s *Scale) add(entries []transcript.Entry) {
+func (s *Scale) add(steps []step) {
 	if s.tools == nil {
 		s.tools = map[string]string{}
 	}
-	for i := range entries {
-		e := &entries[i]
-		for _, b := range e.Blocks {
-			switch {
-			case b.Echo:
-			case b.Kind == session.ToolCall:
-				s.tools[b.Call] = b.Tool
-			case b.Kind == session.ToolResult:
-				b.Tool = cmp.Or(b.Tool, s.tools[b.Call])
-				delete(s.tools, b.Call)
+	for _, step := range steps {
+		results, summary := int64(0), false
+		for i, p := range step.pieces {
+			if p.echo {
+				continue
 			}
-			item := Item{e.Node, b, Amount{max(Estimate(b.Text), Estimate(b.Input)), true}}
-			switch {
-			case b.Echo, partOf(b) < 0, item.Tokens == 0:
-			case b.Kind == session.System:
-				s.standing[partOf(b)] = item
-			case b.Kind == session.Context && b.Tool != "":
-				s.standing[2] = item
-			case b.Kind == session.Compaction:
-				s.items, s.sums, s.recorded = nil, [len(partNames)]int64{}, 0
-				s.count(item)
-			default:
-				// A request's count covers its own response, and not the results of that response's calls.
-				if s.count(item); e.Usage.Total() == 0 || b.Kind == session.ToolResult {
-					s.since += item.Tokens
-				}
+			item := Item{step.node, i, p.kind, p.tool, Amount{p.tokens, true}}
+			switch summary = summary || p.kind == session.Compaction; p.kind {
+			case session.ToolCall:
+				s.tools[p.call] = p.tool
+			case session.ToolResult:
+				item.Tool, results = cmp.Or(p.tool, s.tools[p.call]), results+p.tokens
+				delete(s.tools, p.call)
 			}
+			s.weigh(item)
 		}
-		if total := e.Usage.Total(); total > 0 && !e.Kinds().Has(session.Compaction) {
-			s.recorded, s.since = total, Estimate(e.Text(session.ToolResult))
+		// A request's count covers its own response, and not the results of that response's calls.
+		if step.usage > 0 && !summary {
+			s.recorded, s.since = step.usage, results
 		}
+	}
+}
+
+func (s *Scale) weigh(item Item) {
+	switch {
+	case item.part() < 0, item.Tokens == 0:
+	case item.Kind == session.System, item.Kind == session.Context && item.Tool != "":
+		s.standing[item.part()] = item
+	case item.Kind == session.Compaction:
+		s.items, s.sums, s.recorded = nil, [len(partNames)]int64{}, 0
+		s.count(item)
+	default:
+		s.count(item)
+		s.since += item.Tokens
 	}
 }
 
 // count adds an item to its part, and keeps it while it is among the largest.
 func (s *Scale) count(item Item) {
-	s.sums[partOf(item.Block)] += item.Tokens
+	s.sums[item.part()] += item.Tokens
 	rank := len(s.items)
 	for rank > 0 && s.items[rank-1].Tokens < item.Tokens {
 		rank--

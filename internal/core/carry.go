@@ -26,11 +26,11 @@ func (c *Core) Carry(ctx context.Context, ref Ref, options DeriveOptions) (Deriv
 	if err != nil {
 		return Derived{}, err
 	}
-	history, err := d.point.History(carry.Reading{Mask: d.Harness != d.parent.Harness})
+	budget := cmp.Or(options.Budget, carry.Budget(windowOf(d.parent, d.Harness).Tokens))
+	history, err := d.point.History(ctx, carry.Reading{Mask: d.Harness != d.parent.Harness, Budget: budget})
 	if err != nil {
 		return Derived{}, err
 	}
-	budget := cmp.Or(options.Budget, carry.Budget(windowOf(d.parent, d.Harness).Tokens))
 	if size := history.Tokens(); size > budget {
 		d.note("The history, about %s tokens, is over the budget of %s.", term.Count(size), term.Count(budget))
 		if _, err := d.compact(ctx, history, budget); err != nil {
@@ -47,7 +47,7 @@ func (c *Core) Compact(ctx context.Context, ref Ref, options DeriveOptions) (Der
 	if err != nil {
 		return Derived{}, err
 	}
-	history, err := d.point.History(carry.Reading{Whole: max(options.Keep, 1)})
+	history, err := d.point.History(ctx, carry.Reading{Whole: max(options.Keep, 1)})
 	if err != nil {
 		return Derived{}, err
 	}
@@ -80,7 +80,7 @@ func (c *Core) CompactText(ctx context.Context, ref Ref, options DeriveOptions) 
 	if err != nil {
 		return Compacted{}, err
 	}
-	history, err := point.History(carry.Reading{Mask: !c.View.NoRedact, Whole: max(options.Keep, 1)})
+	history, err := point.History(ctx, carry.Reading{Mask: !c.View.NoRedact, Whole: max(options.Keep, 1)})
 	if err != nil {
 		return Compacted{}, err
 	}

@@ -3,11 +3,12 @@ package core
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"skein/internal/carry"
+	"skein/internal/harness"
 	"skein/internal/safetext"
 	"skein/internal/session"
-	"skein/internal/term"
 )
 
 // ContextUse is how full a session's context is, and of what.
@@ -41,7 +42,7 @@ func (c *Core) Context(ctx context.Context, ref Ref, budget int64) (ContextUse, 
 		return ContextUse{}, err
 	}
 	scale := carry.Scale{Largest: largest}
-	history, err := point.History(carry.Reading{Scale: &scale})
+	history, err := point.History(ctx, carry.Reading{Scale: &scale})
 	if err != nil {
 		return ContextUse{}, err
 	}
@@ -55,9 +56,18 @@ func (c *Core) Context(ctx context.Context, ref Ref, budget int64) (ContextUse, 
 		Budget: cmp.Or(budget, carry.Budget(windowOf(s, s.Harness).Tokens)), Parts: append([]carry.Part{}, measure.Parts...), Largest: []ContextItem{},
 	}
 	for _, item := range measure.Largest {
+		start := ""
+		err := t.Visit([]int32{item.Node}, harness.Full, func(_ int, entry *session.Entry) {
+			if item.Block < len(entry.Blocks) { // unless its CLI has changed it since
+				start = strings.Clone(c.View.Start(entry.Blocks[item.Block].Text, excerpt))
+			}
+		})
+		if err != nil {
+			return ContextUse{}, err
+		}
 		use.Largest = append(use.Largest, ContextItem{
-			Entry: safetext.Line(t.ShortID(item.Node)), Kind: item.Kind, Tool: OrNull(safetext.Line(item.Tool)), Amount: item.Amount,
-			Text: OrNull(term.Fit(c.View.Line(item.Text), excerpt)),
+			Entry: safetext.Line(t.ShortID(item.Node)), Kind: item.Kind, Tool: OrNull(c.View.Label(item.Tool)), Amount: item.Amount,
+			Text: OrNull(start),
 		})
 	}
 	return use, nil

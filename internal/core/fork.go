@@ -39,7 +39,7 @@ func (d *derivation) fork(ctx context.Context) (Derived, error) {
 			}
 		}
 		d.note("%s cannot load this session's own records, so the fork is written from its text.", d.Harness.Info().Title)
-		history, err := d.point.History(carry.Reading{Whole: len(d.point.Nodes)})
+		history, err := d.point.History(ctx, carry.Reading{Whole: len(d.point.Nodes)})
 		if err != nil {
 			return harness.Made{}, err
 		}

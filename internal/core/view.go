@@ -9,6 +9,7 @@ import (
 	"skein/internal/redact"
 	"skein/internal/safetext"
 	"skein/internal/session"
+	"skein/internal/term"
 	"skein/internal/transcript"
 )
 
@@ -34,6 +35,11 @@ func (v View) Text(text string) string {
 
 // Line is Text on one line.
 func (v View) Line(text string) string { return safetext.Line(v.Text(text)) }
+
+// Start is as much of Line as fits in so many cells.
+func (v View) Start(text string, cells int) string {
+	return term.Fit(safetext.Start(v.Text(text), 8*cells), cells)
+}
 
 // Title returns what a session is called, on one line.
 func (v View) Title(s *catalog.Session) string { return safetext.Line(v.label(s)) }

@@ -88,11 +88,7 @@ func gist(b *Block, dir string) string {
 		}
 	}
 	const enough = 4096 // for any screen, and it spares folding a whole file
-	line := cmp.Or(strings.Join(parts, " "), b.Text)
-	if len(line) > enough {
-		line = strings.ToValidUTF8(line[:enough], "") + "…"
-	}
-	return safetext.Line(strings.TrimPrefix(line, "bash -lc "))
+	return safetext.Start(strings.TrimPrefix(cmp.Or(strings.Join(parts, " "), b.Text), "bash -lc "), enough)
 }
 
 func relative(path, dir string) string {

@@ -40,6 +40,14 @@ func Line(text string) string {
 	return strings.Join(strings.Fields(Block(text)), " ")
 }
 
+// Start is Line for no more than the first bytes of a text, with an ellipsis for the rest.
+func Start(text string, bytes int) string {
+	if text = strings.TrimSpace(text); len(text) > bytes {
+		text = strings.ToValidUTF8(text[:bytes], "") + "…"
+	}
+	return Line(text)
+}
+
 func isPlain(text string) bool {
 	for text = text[printable(text):]; text != ""; text = text[printable(text):] {
 		r, size := utf8.DecodeRuneInString(text)

@@ -109,12 +109,7 @@ func (p *page) row(s *Step, text string) {
 func (p *page) below(text string) { p.add(strings.Repeat(" ", p.idWidth+19) + text) }
 
 // start returns as much of a text as could fit on a line.
-func (p *page) start(text string) string {
-	if text = strings.TrimSpace(text); len(text) > 8*p.width {
-		text = strings.ToValidUTF8(text[:8*p.width], "") + "…"
-	}
-	return safetext.Line(text)
-}
+func (p *page) start(text string) string { return safetext.Start(text, 8*p.width) }
 
 func (p *page) step(s *Step) {
 	paint := p.style.Paint

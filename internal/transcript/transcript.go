@@ -6,8 +6,6 @@ package transcript
 import (
 	"context"
 	"fmt"
-	"iter"
-	"slices"
 	"strings"
 
 	"skein/internal/catalog"
@@ -85,89 +83,6 @@ func (t *Transcript) Find(entry string) (int32, error) {
 		ids = append(ids, t.Tree.Nodes[node].ID)
 	}
 	return 0, fmt.Errorf("%q matches %d entries, such as %s", entry, len(found), strings.Join(ids, ", "))
-}
-
-// Entries fetches nodes in the order given, a growing batch at a time.
-func (t *Transcript) Entries(nodes []int32, detail harness.Detail) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		// A compressed source is unpacked from its start for each batch, so there must be few.
-		largest, model := max(1024, len(nodes)/64), ""
-		for size, rest := 32, nodes; len(rest) > 0; size = min(size*2, largest) {
-			batch := rest[:min(size, len(rest))]
-			rest = rest[len(batch):]
-			entries, err := t.fetch(batch, detail, &model)
-			if err != nil {
-				yield(Entry{}, err)
-				return
-			}
-			for _, entry := range entries {
-				if !yield(entry, nil) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Load fetches nodes all at once. Unlike the other methods, it may run beside itself.
-func (t *Transcript) Load(nodes []int32, detail harness.Detail) ([]Entry, error) {
-	return t.fetch(nodes, detail, new(string))
-}
-
-// fetch follows the session's model in model, for the stores that name it apart from its responses.
-func (t *Transcript) fetch(nodes []int32, detail harness.Detail, model *string) ([]Entry, error) {
-	if len(nodes) == 0 {
-		return nil, nil
-	}
-	entries := make([]Entry, len(nodes))
-	wanted := make(map[string]*Entry, len(nodes))
-	request := harness.Request{Detail: detail, From: t.Tree.Nodes[t.lead(nodes[0])].Cursor}
-	for i, index := range nodes {
-		node := &t.Tree.Nodes[index]
-		entries[i] = Entry{Entry: session.Entry{ID: node.ID}, Node: index, Abandoned: !t.Active[index]}
-		wanted[node.ID] = &entries[i]
-		if node.Cursor.At < request.From.At {
-			request.From = node.Cursor
-		}
-		request.Before = max(request.Before, node.Cursor.At+1, node.Revised+1)
-	}
-	_, err := t.source.Read(request, func(r *session.Record) bool {
-		if r.Facts.Model != "" && r.Facts.Model != *model {
-			*model = strings.Clone(r.Facts.Model)
-		}
-		entry := wanted[r.ID]
-		switch {
-		case entry == nil || r.ID == "":
-		case r.Op.AddsEntry() && r.Cursor.At == t.Tree.Nodes[entry.Node].Cursor.At:
-			if entry.Entry = r.Clone(); r.Model == "" && r.Agent == "" && r.Kinds()&Responses != 0 {
-				entry.Model = *model
-			}
-		case r.Op == session.Revise && r.Cursor.At == t.Tree.Nodes[entry.Node].Revised:
-			revise(&entry.Entry, strings.Clone(r.Blocks[0].Text))
-		}
-		return true
-	})
-	lost := func(e Entry) bool { return len(e.Blocks) == 0 && t.Tree.Nodes[e.Node].Kinds != 0 }
-	if err == nil && slices.ContainsFunc(entries, lost) {
-		err = fmt.Errorf("%w while skein read it; try again", harness.ErrRewritten)
-	}
-	return entries, err
-}
-
-// lead returns where to start reading so as to pass the settings that were recorded ahead of a node.
-func (t *Transcript) lead(node int32) int32 {
-	for first := max(0, node-16); node > first; {
-		if node--; t.Tree.Nodes[node].Kinds&Responses != 0 {
-			break
-		}
-	}
-	return node
-}
-
-func revise(entry *session.Entry, text string) {
-	if i := slices.IndexFunc(entry.Blocks, func(b session.Block) bool { return b.Kind == session.Prompt || b.Kind == session.Reply }); i >= 0 {
-		entry.Blocks[i].Text = text
-	}
 }
 
 // PromptAt returns the prompt that is stored at a cursor, without reading the tree.
