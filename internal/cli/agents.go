@@ -18,9 +18,10 @@ import (
 func (a *app) agentsCommand() *cobra.Command {
 	var asJSON, status bool
 	cmd := &cobra.Command{
-		Use:   "agents",
-		Short: "List the agents open in tmux, the most urgent first",
-		Args:  needs(),
+		Use:        "agents",
+		SuggestFor: []string{"status", "ps"},
+		Short:      "List the agents open in tmux, the most urgent first",
+		Args:       needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := tmux.Installed(); err != nil {
 				return err

@@ -29,6 +29,7 @@ func (a *app) browseByDefault(root *cobra.Command) {
 	flags := root.Flags()
 	flags.BoolVar(&options.Agents, "agents", false, "open the browser on the Agents tab")
 	flags.StringVar(&notes, "notes", "", "open only the notes of the session `REF`")
+	completeWith(root, "notes", a.offerRefs)
 	flags.BoolVar(&options.Popup, "popup", false, "close the browser once a pane has the focus")
 	flags.BoolVar(&options.Print, "print", false, "have the browser print the chosen command instead of running it")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -58,7 +59,7 @@ func (a *app) browseToResume(cmd *cobra.Command, query string, options launchOpt
 	if options.json || options.detach || !a.canBrowse() && (!options.print || !a.ErrIsTerminal) {
 		return errors.New("REF is missing; usage: " + strings.Replace(cmd.UseLine(), "[REF]", "REF", 1))
 	}
-	return a.browse(cmd.Context(), tui.Options{Query: query, Launch: options.LaunchOptions, Print: options.print})
+	return a.browse(cmd.Context(), tui.Options{Query: query, Launch: options.LaunchOptions, Alone: options.alone, Print: options.print})
 }
 
 func (a *app) browse(ctx context.Context, options tui.Options) error {

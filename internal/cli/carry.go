@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -88,7 +87,7 @@ func positive[N int | int64](into *N) func(string) error {
 	return func(text string) error {
 		n, err := strconv.ParseInt(text, 10, 32)
 		if *into = N(n); err != nil || n < 1 {
-			return errors.New("give a whole number from 1 to 2 billion")
+			return fmt.Errorf("%q is not a whole number from 1 to 2 billion", text)
 		}
 		return nil
 	}

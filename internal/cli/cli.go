@@ -35,13 +35,14 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 // app is what every command shares.
 type app struct {
 	*term.Streams
+	args    []string // as typed
 	options core.Options
 	opened  *core.Core
 }
 
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, env osenv.Env, streams *term.Streams, args []string) int {
-	a := &app{Streams: streams, options: core.Options{Env: env, Progress: streams.Progress}}
+	a := &app{Streams: streams, args: args, options: core.Options{Env: env, Progress: streams.Progress}}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)

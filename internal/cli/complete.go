@@ -1,20 +1,26 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"skein/internal/search"
 	"skein/internal/term"
 )
 
-// completeRef offers the newest sessions whose id starts as typed, each with its title.
+// completeRef completes a command whose first argument is a REF.
 func (a *app) completeRef(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	const directive = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	if len(args) > 0 {
-		return nil, directive
+		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+	return a.offerRefs(cmd, args, typed)
+}
+
+// offerRefs offers the newest sessions whose id starts as typed, each with its title.
+func (a *app) offerRefs(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	a.options.Progress = nil // the shell owns the screen
 	c, err := a.open()
 	if err != nil {
@@ -36,11 +42,51 @@ func (a *app) completeRef(cmd *cobra.Command, args []string, typed string) ([]co
 			offers = append(offers, cobra.CompletionWithDesc(prefix+id, about))
 		}
 	}
-	return offers, directive
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+// completeQuery offers filters and their values. search parses its own flags, so it must complete their values too.
+func completeQuery(cmd *cobra.Command, args []string, typed string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		if flag, inline := flagNamed(cmd.Flags(), args[len(args)-1]); flag != nil && !inline {
+			if values, ok := cmd.GetFlagCompletionFunc(flag.Name); ok {
+				return values(cmd, nil, typed)
+			}
+		}
+	}
+	if name, _, isFilter := strings.Cut(typed, ":"); isFilter {
+		var values []string
+		if name == "in" {
+			values = []string{"prompt", "reply", "tool"}
+		} else if offer, ok := cmd.GetFlagCompletionFunc(name); ok && slices.Contains(search.FilterNames(), name) {
+			values, _ = offer(cmd, nil, "")
+		}
+		for _, value := range values {
+			offers = append(offers, name+":"+value)
+		}
+		return offers, cobra.ShellCompDirectiveNoFileComp
+	}
+	for _, name := range append(search.FilterNames(), "in") {
+		if typed != "" && strings.HasPrefix(name, typed) {
+			offers = append(offers, name+":")
+		}
+	}
+	if len(offers) == 0 { // a flag's name is followed by a space
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func completeFlag(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
+	completeWith(cmd, flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completePath(cmd *cobra.Command, flag string, which cobra.ShellCompDirective) {
+	completeWith(cmd, flag, cobra.FixedCompletions(nil, which))
+}
+
+func completeWith(cmd *cobra.Command, flag string, offer cobra.CompletionFunc) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, offer) // fails only for an unknown flag
 }
 
 // isPlainWord reports whether a completion can go on a command line as it is. Not every shell's script quotes one.

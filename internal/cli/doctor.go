@@ -17,10 +17,9 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	var asJSON, everything bool
 	cmd := &cobra.Command{
-		Use:               "doctor",
-		Short:             "Say where skein looked, what it found and what it skipped",
-		Args:              needs(),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:   "doctor",
+		Short: "Say where skein looked, what it found and what it skipped",
+		Args:  needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c, err := a.open()
 			if err != nil {
@@ -142,7 +141,7 @@ func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
 		fmt.Fprintf(page, "  keeping    %s\n", a.Style.Paint(term.Yellow, safetext.Line(*problem)))
 	}
 	if cache := report.Cache; cache != nil {
-		fmt.Fprintf(page, "  cache      %s, %s kB\n", a.path(cache.Dir), term.Count((cache.Bytes+999)/1000))
+		fmt.Fprintf(page, "  cache      %s, %s\n", a.path(cache.Dir), term.Bytes(cache.Bytes))
 		if cache.Problem != nil {
 			fmt.Fprintf(page, "             %s\n", a.Style.Paint(term.Yellow, safetext.Line(*cache.Problem)))
 		}

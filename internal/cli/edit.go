@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) editCommand() *cobra.Command {
-	const ask = "COMMAND" // the value of a bare --set
+	const ask = "?" // the value of a bare --set
 	var set string
 	cmd := &cobra.Command{
 		Use:               "edit [REF]",
@@ -37,7 +37,7 @@ func (a *app) editCommand() *cobra.Command {
 			return a.setEditor(c, set)
 		},
 	}
-	cmd.Flags().StringVar(&set, "set", "", "remember this editor, and open nothing")
+	cmd.Flags().StringVar(&set, "set", "", "remember `COMMAND` as your editor, and open nothing; alone, it asks")
 	cmd.Flags().Lookup("set").NoOptDefVal = ask
 	return cmd
 }

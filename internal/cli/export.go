@@ -52,5 +52,6 @@ func (a *app) exportCommand() *cobra.Command {
 	jsonFlag(cmd, &asJSON)
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 	completeFlag(cmd, "format", "md", "json", "html")
+	completePath(cmd, "output", cobra.ShellCompDirectiveDefault)
 	return cmd
 }

@@ -22,20 +22,13 @@ func (a *app) groupCommand() *cobra.Command {
 
 GROUP is its id, or the start of it. Left out, it is the group that runs in this
 repository, else the latest there.`,
-		Args: cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return fmt.Errorf("group has no command %q; see skein group --help", args[0])
-		},
 	}
 	addGroup(cmd, "run", "Run:",
 		a.groupStartCommand(), a.groupResumeCommand(), a.groupFocusCommand(), a.groupManagerCommand(),
 		a.groupAnswerCommand(), a.groupUnblockCommand(), a.groupEndCommand())
 	addGroup(cmd, "read", "Read:", a.groupListCommand(), a.groupShowCommand(), a.groupBoardCommand(), a.groupLogCommand(), a.groupDiffCommand())
 	addGroup(cmd, "finish", "Finish:", a.groupLandCommand(), a.groupCleanCommand(), a.groupRepairCommand(), a.groupForgetCommand())
-	return cmd
+	return onlyCommands(cmd)
 }
 
 // onGroup completes a command whose one argument is an optional GROUP.

@@ -20,7 +20,7 @@ func (a *app) hostFlags(cmd *cobra.Command) *cobra.Command {
 	choice := &a.options.HostChoice
 	cmd.Flags().StringArrayVar(&choice.Names, "host", nil, "include the sessions on `NAME`, over ssh; repeatable")
 	cmd.Flags().BoolVar(&choice.All, "all-hosts", false, "include the sessions on every host in config.toml")
-	_ = cmd.RegisterFlagCompletionFunc("host", func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) { // fails only for an unknown flag
+	completeWith(cmd, "host", func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		settings, _ := config.Load(a.options.Env) // the command itself reports a mistake
 		return settings.Hosts, cobra.ShellCompDirectiveNoFileComp
 	})

@@ -28,7 +28,7 @@ func (a *app) keepCommand() *cobra.Command {
 		Short:             "Protect sessions from being deleted by their CLI",
 		Long:              keepHelp,
 		Example:           "  skein keep 3f9a\n  skein keep --all\n  skein keep --list\n  skein keep --drop 3f9a",
-		ValidArgsFunction: a.completeRef,
+		ValidArgsFunction: a.offerRefs,
 		RunE: func(cmd *cobra.Command, refs []string) error {
 			if err := options.check(refs); err != nil {
 				return err

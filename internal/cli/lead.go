@@ -63,7 +63,7 @@ func (a *app) headCommand(orchestrate bool, cmd *cobra.Command) *cobra.Command {
 	flags := cmd.Flags()
 	flags.Lookup("dir").Usage = "run in `DIR` instead of this folder"
 	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
-	flags.Lookup("permissions").Usage = "the widest level of any agent: read-only, ask, edit or all (default: helpers ask)"
+	flags.Lookup("permissions").Usage = "the widest `LEVEL` of any agent: read-only, ask, edit or all (default: helpers ask)"
 	flags.StringVar(&options.Name, "name", "", "call the session `NAME`")
 	flags.StringVar(&options.Model, "model", "", "use `MODEL` instead of the CLI's default")
 	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the group in JSON")

@@ -23,18 +23,18 @@ type listOptions struct {
 func (a *app) listCommand() *cobra.Command {
 	var options listOptions
 	cmd := &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List sessions, newest activity first",
-		Example: "  skein list --cwd . --since 7d\n  skein list --file src/tax.py\n  skein list --harness codex --json",
-		Args:    needs(),
+		Use:        "list",
+		SuggestFor: []string{"sessions", "history"},
+		Aliases:    []string{"ls"},
+		Short:      "List sessions, newest activity first",
+		Example:    "  skein list --cwd . --since 7d\n  skein list --file src/tax.py\n  skein list --harness codex --json",
+		Args:       needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !cmd.Flags().Changed("limit") && !options.json {
 				options.limit = a.defaultLimit()
 			}
 			return a.runList(cmd.Context(), options)
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	filterFlags(cmd, &options.filter)
 	cmd.Flags().IntVarP(&options.limit, "limit", "n", 0, "show at most `N`; 0 is all (default 20 on a terminal)")
@@ -62,11 +62,12 @@ func filterFlags(cmd *cobra.Command, filter *core.Filter) {
 	flags.BoolVarP(&filter.Archived, "all", "a", false, "include archived sessions")
 	flags.BoolVar(&filter.Sides.Mine, "mine", false, "only your own sessions and your leads'")
 	flags.BoolVar(&filter.Sides.Orchestration, "orchestration", false, "only orchestrators' sessions")
-	flags.BoolVar(&filter.Sides.Delegates, "delegates", false, "only helpers', workers' and other delegates' sessions; these three add up")
+	flags.BoolVar(&filter.Sides.Delegates, "delegates", false, "only sessions of helpers, workers and other delegates; adds to --mine and --orchestration")
 	completeFlag(cmd, "harness", all.Names()...)
 	completeFlag(cmd, "state", string(catalog.Running), string(catalog.Resumable), string(catalog.Unknown))
 	completeFlag(cmd, "since", "90m", "24h", "7d")
-	_ = cmd.MarkFlagDirname("cwd") // fails only for an unknown flag
+	completePath(cmd, "cwd", cobra.ShellCompDirectiveFilterDirs)
+	completePath(cmd, "file", cobra.ShellCompDirectiveDefault)
 }
 
 func checkLimit(limit int) error {

@@ -33,6 +33,7 @@ func (a *app) logCommand() *cobra.Command {
 	var tail int
 	cmd := &cobra.Command{
 		Use:               "log REF",
+		SuggestFor:        []string{"read", "cat", "view"},
 		Short:             "Read a conversation",
 		Long:              "Read a conversation. ID:ENTRY opens at that entry and shows it whole.",
 		Example:           "  skein log 3f9a\n  skein log 3f9a:71c02b9e\n  skein log . --tail 1 --follow",

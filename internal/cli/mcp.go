@@ -17,12 +17,11 @@ func (a *app) mcpCommand() *cobra.Command {
 	var options mcp.Options
 	var group bool
 	cmd := &cobra.Command{
-		Use:               "mcp",
-		Short:             "Let an agent search and read your sessions",
-		Long:              mcpHelp,
-		Example:           "  claude mcp add --scope user skein -- skein mcp\n  codex mcp add skein -- skein mcp",
-		Args:              needs(),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     "mcp",
+		Short:   "Let an agent search and read your sessions",
+		Long:    mcpHelp,
+		Example: "  claude mcp add --scope user skein -- skein mcp\n  codex mcp add skein -- skein mcp",
+		Args:    needs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if a.InIsTerminal {
 				a.Hint("This is a server for an agent CLI to start; see skein mcp --help. Ctrl-D ends it.")

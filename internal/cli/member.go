@@ -15,15 +15,14 @@ import (
 
 // resumeInGroup continues a member's session in its group. It reports false if the session is to be resumed by itself.
 func (a *app) resumeInGroup(ctx context.Context, s *catalog.Session, options launchOptions) (bool, error) {
-	if options.alone || options.print || options.json || options.Force {
+	if options.alone || options.print || options.json {
 		return false, nil
 	}
-	course, group := a.fleet().CourseFor(ctx, s), s.Membership.Group
-	if course == fleet.Alone {
-		return false, nil
-	} else if options.Dir != "" || options.Permissions != 0 {
-		return true, fmt.Errorf("the group %s settles the folder and permissions of %s; to resume it without the group, add --alone", group, s.ShortID)
+	course, err := a.fleet().CourseWith(ctx, s, options.LaunchOptions)
+	if course == fleet.Alone || err != nil {
+		return err != nil, err
 	}
+	group := s.Membership.Group
 	if course == fleet.Offer {
 		if !a.InIsTerminal {
 			return true, fmt.Errorf("%s is a %s's of the group %s, which is stopped; bring the group back with skein group resume %[3]s, "+

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,12 +16,13 @@ func (a *app) nameCommand() *cobra.Command {
 	var remove bool
 	cmd := &cobra.Command{
 		Use:               "name REF NAME",
+		SuggestFor:        []string{"rename"},
 		Short:             "Give a session a name, which also serves as a REF",
 		Example:           "  skein name 3f9a 'webhook retries'\n  skein name 3f9a --clear",
-		Args:              needs("REF", "[NAME]"),
+		Args:              needsMore("REF", "[NAME]"),
 		ValidArgsFunction: a.completeRef,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name := append(args, "")[1]
+			name := strings.Join(args[1:], " ")
 			if remove == (name != "") {
 				return errors.New("give either a NAME or --clear; usage: " + cmd.UseLine())
 			}

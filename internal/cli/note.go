@@ -18,26 +18,13 @@ import (
 
 func (a *app) noteCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "note add|list|rm",
+		Use:     "note",
+		Aliases: []string{"notes"},
 		Short:   "Keep notes on a session",
 		Example: "  skein note add 3f9a 'the retry test is still flaky'\n  skein note list 3f9a\n  skein note rm 3f9a 2",
-		Args:    cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return fmt.Errorf("note has no command %q; use add, list or rm", args[0])
-		},
 	}
 	cmd.AddCommand(a.noteAddCommand(), a.noteListCommand(), a.noteRemoveCommand())
-	return cmd
-}
-
-// needsMore is needs for a command whose last argument may be repeated.
-func needsMore(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		return needs(names...)(cmd, args[:min(len(args), len(names))])
-	}
+	return onlyCommands(cmd)
 }
 
 func (a *app) noteAddCommand() *cobra.Command {
@@ -53,7 +40,7 @@ func (a *app) noteAddCommand() *cobra.Command {
 			}
 			text := []byte(strings.Join(args[1:], " "))
 			if string(text) == "-" {
-				if text, err = io.ReadAll(a.In); err != nil {
+				if text, err = io.ReadAll(io.LimitReader(a.In, core.LongestNote+1)); err != nil {
 					return err
 				}
 			}
@@ -84,6 +71,8 @@ func (a *app) noteListCommand() *cobra.Command {
 				var key store.Key
 				key, err = c.ResolveKey(cmd.Context(), args[0])
 				notes = c.Notes(key)
+			} else if err == nil && a.OutIsTerminal && len(notes) > 0 {
+				err = c.Catalog.ReadAll(cmd.Context()) // for the titles
 			}
 			switch {
 			case err != nil:
@@ -107,13 +96,18 @@ func (a *app) noteLines(c *core.Core, notes []core.NoteJSON, underSessions bool)
 	var text strings.Builder
 	last := ""
 	for _, note := range notes {
-		ref := safetext.Line(core.RefOf(store.Key{Harness: note.Harness, ID: note.SessionID}))
+		key := store.Key{Harness: note.Harness, ID: note.SessionID}
+		ref := safetext.Line(core.RefOf(key))
 		if !a.OutIsTerminal {
 			fmt.Fprintf(&text, "%d\t%s\t%s\t%s\n", note.ID, ref, note.Time.Format(time.RFC3339), safetext.Line(note.Text))
 			continue
 		}
 		if underSessions && ref != last {
-			text.WriteString(a.Style.Paint(term.Yellow, ref) + "\n")
+			owner := a.Style.Paint(term.Yellow, ref) // its transcript is gone
+			if s := c.Find(key); s != nil {
+				owner = a.mention(s)
+			}
+			text.WriteString(term.Fit(owner, a.Width) + "\n")
 		}
 		last = ref
 		margin := fmt.Sprintf("%4d %4s  ", note.ID, term.Age(note.Time, c.Now))
@@ -125,6 +119,7 @@ func (a *app) noteLines(c *core.Core, notes []core.NoteJSON, underSessions bool)
 func (a *app) noteRemoveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "rm REF ID...",
+		SuggestFor:        []string{"remove", "delete"},
 		Short:             "Remove notes, by the ids that note list shows",
 		Args:              needsMore("REF", "ID"),
 		ValidArgsFunction: a.completeRef,

@@ -40,7 +40,9 @@ func (a *app) resumeCommand() *cobra.Command {
 	var query string
 	cmd := &cobra.Command{
 		Use:               "resume [REF] [-- ARGS]",
-		Short:             "Continue a session in its own CLI and folder; without a REF, choose it in the browser",
+		SuggestFor:        []string{"open", "continue", "attach"},
+		Short:             "Continue a session in its own CLI and folder",
+		Long:              "Continue a session in its own CLI and folder, with the permissions that it had. Without a REF, choose it in the browser. ARGS go to the CLI.",
 		Example:           "  skein resume 3f9a\n  skein resume 'webhook retries' --prompt 'run the tests'\n  skein resume . -- --model opus",
 		Args:              needs("[REF]"),
 		ValidArgsFunction: a.completeRef,
@@ -79,10 +81,10 @@ func launchFlags(cmd *cobra.Command, options *launchOptions) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.Dir, "dir", "", "run in `DIR` instead of the session's folder")
 	flags.StringVar(&options.Prompt, "prompt", "", "send `TEXT` as the next prompt")
-	flags.Var(&options.Permissions, "permissions", "read-only, ask, edit or all (default: as the session had)")
+	flags.Var(&options.Permissions, "permissions", "run at `LEVEL`: read-only, ask, edit or all (default: as the session had)")
 	flags.BoolVar(&options.detach, "detach", false, "open it in tmux and return")
 	completeFlag(cmd, "permissions", session.PermissionNames()...)
-	_ = cmd.MarkFlagDirname("dir") // fails only for an unknown flag
+	completePath(cmd, "dir", cobra.ShellCompDirectiveFilterDirs)
 }
 
 func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {

@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"runtime/debug"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // version is set when a release is built.
@@ -30,6 +25,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Short:         "Find and continue the sessions of your coding agents",
 		Long:          rootHelp,
 		Version:       buildVersion(),
+		Args:          noSuchCommand,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -37,7 +33,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
-	root.SetFlagErrorFunc(explainFlagError)
+	root.SetFlagErrorFunc(a.explainFlagError)
+	root.SetHelpFunc(a.printHelp)
+	root.SetHelpCommand(helpCommand())
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	hidden := a.options.Env.Get("SKEIN_NO_CONTENT")
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.options.View.NoContent, "no-content", hidden != "" && hidden != "0" && hidden != "false", "hide all text from prompts (or set SKEIN_NO_CONTENT=1)")
@@ -79,18 +78,31 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(),
 	)
 	root.AddCommand(a.paneCommand(), a.hookCommand(), a.keyCommand())
-	root.AddCommand(a.remoteCommand(), a.superviseCommand())
+	root.AddCommand(a.remoteCommand(), a.superviseCommand(), versionCommand())
 	root.SetHelpCommandGroupID("care")
 	root.SetCompletionCommandGroupID("care")
+	addCompletion(root)
 	return root
 }
 
-func explainFlagError(cmd *cobra.Command, err error) error {
-	takesText := slices.ContainsFunc([]string{"TEXT", "NAME", "QUERY", "ADVICE"}, func(word string) bool { return strings.Contains(cmd.Use, word) })
-	if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && takesText {
-		return fmt.Errorf("%w; if it is text, put -- before it, or see %s --help", err, cmd.CommandPath())
-	}
-	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+// addCompletion makes cobra's command early, so that it can refuse an unknown shell.
+func addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"})
+	onlyCommands(cmd).Short = "Print a shell's script for Tab completion"
+	cmd.Long = `Print a shell's script for Tab completion. To load it, add a line to a file:
+
+  ~/.bashrc                    source <(skein completion bash)
+  ~/.zshrc, after compinit     source <(skein completion zsh)
+  ~/.config/fish/config.fish   skein completion fish | source
+
+bash needs the bash-completion package.`
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{Use: "version", Hidden: true, Args: needs(), Run: func(cmd *cobra.Command, _ []string) {
+		cmd.Println("skein version", buildVersion())
+	}}
 }
 
 func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {
@@ -101,27 +113,12 @@ func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command)
 	}
 }
 
+// buildVersion is a release's tag, else what Go stamped from git, else "(devel)".
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
 		return info.Main.Version
 	}
 	return version
-}
-
-// needs checks a command's arguments, before any "--", against their names. One in brackets is optional.
-func needs(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if cmd.Annotations[passesArgs] != "" {
-			args, _ = splitAtDash(cmd, args)
-		}
-		if len(args) > len(names) {
-			return fmt.Errorf("%q is one argument too many; usage: %s", args[len(names)], cmd.UseLine())
-		}
-		if len(args) < len(names) && names[len(args)][0] != '[' {
-			return fmt.Errorf("%s is missing; usage: %s", names[len(args)], cmd.UseLine())
-		}
-		return nil
-	}
 }
 
 func jsonFlag(cmd *cobra.Command, target *bool) {

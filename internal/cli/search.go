@@ -26,7 +26,8 @@ also inside a longer word. Punctuation is matched as typed.
   "exact phrase"   these words in this order
   -word            leave out sessions that hold it
   in:prompt        look only there; also in:reply and in:tool
-  harness:codex  dir:billing  branch:fix  file:tax.py  since:7d  before:2027-01-31
+  harness:codex    also dir:billing, branch:fix, file:tax.py and state:running
+  since:7d         last active then; also before:2027-01-31
 
 Text that starts with "--", or that is one of this command's flags, goes after "--".`
 
@@ -38,10 +39,11 @@ type searchOptions struct {
 func (a *app) searchCommand() *cobra.Command {
 	var options searchOptions
 	cmd := &cobra.Command{
-		Use:     "search QUERY",
-		Short:   "Find sessions by anything that was said or run in them",
-		Long:    searchHelp,
-		Example: "  skein search webhook retry -staging\n  skein search '\"connection reset\"' in:tool since:7d\n  skein search --regex 'E-10[0-9]{2}'",
+		Use:        "search QUERY",
+		SuggestFor: []string{"find", "grep"},
+		Short:      "Find sessions by anything that was said or run in them",
+		Long:       searchHelp,
+		Example:    "  skein search webhook retry -staging\n  skein search '\"connection reset\"' in:tool since:7d\n  skein search --regex 'E-10[0-9]{2}'",
 		// The flags are parsed below, so that -word can be told from them.
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -60,6 +62,7 @@ func (a *app) searchCommand() *cobra.Command {
 		ValidArgsFunction: completeQuery,
 	}
 	filterFlags(cmd, &options.Filter)
+	cmd.Flags().Lookup("all").Usage = "include archived sessions when the query has only filters; words always find them"
 	cmd.Flags().IntVarP(&options.Limit, "limit", "n", screenful, "show at most `N` sessions; 0 is all")
 	cmd.Flags().BoolVar(&options.Regex, "regex", false, "take the query, apart from its filters, as a regular expression")
 	cmd.Flags().BoolVarP(&options.long, "long", "l", false, "add start, duration, prompts, branch and model")
@@ -98,15 +101,6 @@ func flagNamed(flags *pflag.FlagSet, arg string) (flag *pflag.Flag, inline bool)
 		return flags.ShorthandLookup(arg[1:2]), len(arg) > 2
 	}
 	return nil, false
-}
-
-func completeQuery(_ *cobra.Command, _ []string, typed string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
-	for _, name := range append(search.FilterNames(), "in") {
-		if typed != "" && strings.HasPrefix(name, typed) {
-			offers = append(offers, name+":")
-		}
-	}
-	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func (a *app) runSearch(ctx context.Context, options searchOptions) error {

@@ -19,6 +19,7 @@ func (a *app) showCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:               "show REF",
+		SuggestFor:        []string{"info"},
 		Short:             "Describe a session",
 		Example:           "  skein show 3f9a\n  skein show codex:0199 --json",
 		Args:              needs("REF"),

@@ -43,13 +43,12 @@ func measures() map[string]func(*stats.Row) float64 {
 func (a *app) statsCommand() *cobra.Command {
 	var options statsOptions
 	cmd := &cobra.Command{
-		Use:               "stats",
-		Short:             "Show where time and tokens went",
-		Long:              statsHelp,
-		Example:           "  skein stats\n  skein stats --since 30d --by time\n  skein stats --cwd . --json",
-		Args:              needs(),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return a.runStats(cmd.Context(), options) },
+		Use:     "stats",
+		Short:   "Show where time and tokens went",
+		Long:    statsHelp,
+		Example: "  skein stats\n  skein stats --since 30d --by time\n  skein stats --cwd . --json",
+		Args:    needs(),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runStats(cmd.Context(), options) },
 	}
 	filterFlags(cmd, &options.filter)
 	cmd.Flags().StringVar(&options.by, "by", "tokens", "draw and order by `MEASURE`: tokens, time, prompts or cost")

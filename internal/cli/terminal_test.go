@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
 
 	"skein/internal/cli"
 	"skein/internal/harness/harnesstest"
@@ -82,4 +83,23 @@ func TestDoctorShortensOnlyWhatIsNormal(t *testing.T) {
 			t.Errorf("%v does not name %d places:\n%s", args, want, page)
 		}
 	}
+}
+
+func TestEveryHelpFitsEightyCells(t *testing.T) {
+	home := harnesstest.NewHome(t)
+	var check func(*cobra.Command)
+	check = func(cmd *cobra.Command) {
+		lines, _ := onTerminal(home, 80, append(strings.Fields(cmd.CommandPath())[1:], "--help")...)
+		for _, line := range lines {
+			if forCopying := strings.HasPrefix(line, "  skein ") || strings.HasPrefix(line, "\t"); ansi.StringWidth(line) > 80 && !forCopying {
+				t.Errorf("%s: %s", cmd.CommandPath(), line)
+			}
+		}
+		for _, child := range cmd.Commands() {
+			if !child.Hidden {
+				check(child)
+			}
+		}
+	}
+	check(cli.Commands())
 }

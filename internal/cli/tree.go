@@ -72,9 +72,9 @@ func (p *showPage) family(r *core.Relative, branch, trunk string) {
 }
 
 // mention names a session on one line.
-func (p *showPage) mention(s *catalog.Session) string {
+func (a *app) mention(s *catalog.Session) string {
 	return strings.Join([]string{
-		p.Style.Paint(term.Magenta, s.Harness.Info().Program), p.Style.Paint(term.Yellow, safetext.Line(s.ShortID)), heading(p.core.View, s),
+		a.Style.Paint(term.Magenta, s.Harness.Info().Program), a.Style.Paint(term.Yellow, safetext.Line(s.ShortID)), heading(a.options.View, s),
 	}, "  ")
 }
 

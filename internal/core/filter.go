@@ -147,11 +147,15 @@ func (c *Core) timeTest(since bool) func(string) (test, error) {
 	}
 }
 
-// ParseMoment reads an age such as 90m, 24h, 7d or 2w, a local date, or an RFC 3339 time.
+// ParseMoment reads an age as listings print it, such as 90m, 7d or 5mo, or today, yesterday, a local date or an RFC 3339 time.
 func ParseMoment(text string, now time.Time) (time.Time, error) {
 	const day = 24 * time.Hour
 	lower := strings.ToLower(text)
-	for suffix, unit := range map[string]time.Duration{"d": day, "w": 7 * day} {
+	if back := slices.Index([]string{"today", "yesterday"}, lower); back >= 0 {
+		year, month, date := now.Local().Date()
+		return time.Date(year, month, date-back, 0, 0, 0, 0, time.Local), nil
+	}
+	for suffix, unit := range map[string]time.Duration{"d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day} {
 		if number, ok := strings.CutSuffix(lower, suffix); ok {
 			if count, err := strconv.ParseFloat(number, 64); err == nil && count >= 0 {
 				return now.Add(-time.Duration(min(count*float64(unit), float64(200*365*day)))), nil
@@ -166,7 +170,7 @@ func ParseMoment(text string, now time.Time) (time.Time, error) {
 			return moment, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time; use an age such as 90m, 24h or 7d, or a date such as 2027-01-31", text)
+	return time.Time{}, fmt.Errorf("%q is not a time; use an age such as 90m, 24h, 7d or 3mo, today, yesterday, or a date such as 2027-01-31", text)
 }
 
 // Listing is the newest sessions that a filter chose.

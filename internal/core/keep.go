@@ -104,6 +104,14 @@ func (c *Core) Drop(s *catalog.Session) error {
 	return c.forget(s)
 }
 
+// DropSpare is Drop for a person who believes that the CLI still has the session.
+func (c *Core) DropSpare(s *catalog.Session) error {
+	if s.Source.Kept {
+		return errors.New("its CLI has just deleted it, so skein has the only copy; nothing was done")
+	}
+	return c.Drop(s)
+}
+
 // DropAll stops keeping anything. It refuses to delete the only copy of a session unless forced.
 func (c *Core) DropAll(ctx context.Context, force bool) error {
 	if err := c.Catalog.Identify(ctx); err != nil {

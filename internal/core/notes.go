@@ -65,9 +65,14 @@ func (c *Core) Namesakes(key store.Key) []*catalog.Session {
 	})
 }
 
+// LongestNote is in bytes. Every command loads all notes.
+const LongestNote = 1_000_000
+
 // AddNote keeps a note on a session, and returns its id.
 func (c *Core) AddNote(key store.Key, text string) (id int64, err error) {
-	if text = strings.TrimSpace(text); safetext.Line(text) == "" {
+	if len(text) > LongestNote {
+		return 0, errors.New("the note is over 1 MB; save it as a file, and note its path")
+	} else if text = strings.TrimSpace(text); safetext.Line(text) == "" {
 		return 0, errors.New("the note is empty")
 	}
 	err = c.update(func(tx *store.Tx) (err error) {

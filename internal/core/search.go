@@ -60,6 +60,7 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 	if result.Query, err = search.Parse(options.Query, options.Regex); err != nil {
 		return result, err
 	}
+	options.Filter.Archived = options.Filter.Archived || result.Query.HasText() // what was put away is still worth finding
 	keep, err := c.searchMatcher(options.Filter, result.Query.Filters)
 	if err != nil {
 		return result, err

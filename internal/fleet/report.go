@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"skein/internal/core"
 	"skein/internal/store"
 )
 
@@ -123,6 +124,16 @@ func (a Agent) tell(_ context.Context, request TellRequest) (string, error) {
 		l.post(m.Name, l.head, "%s", request.Text)
 		return nil
 	})
+}
+
+// Prompt gives an agent the person's text. To a head that has asked a question, it is the answer.
+func (f Fleet) Prompt(ctx context.Context, c *core.Core, a core.Agent, text string) (answered bool, err error) {
+	if a.Heads() {
+		if group, err := f.Describe(ctx, c, a.Group); err == nil && group.NeedsYou {
+			return true, f.Answer(a.Group, text)
+		}
+	}
+	return false, c.PromptAgent(ctx, a, text)
 }
 
 // Answer sends a group's head a message from the person, which settles what it asked. If the group is stopped, it waits.

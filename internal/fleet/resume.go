@@ -212,6 +212,17 @@ func (f Fleet) CourseFor(ctx context.Context, s *catalog.Session) Course {
 	return Alone
 }
 
+// CourseWith is CourseFor, given the person's choices. A group settles its members' folders and permissions.
+func (f Fleet) CourseWith(ctx context.Context, s *catalog.Session, choices core.LaunchOptions) (Course, error) {
+	course := f.CourseFor(ctx, s)
+	if course == Alone || choices.Force {
+		return Alone, nil
+	} else if choices.Dir != "" || choices.Permissions != 0 {
+		return course, fmt.Errorf("the group %s settles the folder and permissions of %s; to resume it without the group, add --alone", s.Membership.Group, s.ShortID)
+	}
+	return course, nil
+}
+
 // Continue brings a member's session back in its group, and first the group if that is stopped. It returns the member's pane.
 func (f Fleet) Continue(ctx context.Context, s *catalog.Session, options ResumeOptions) (opened Opened, err error) {
 	l, m := f.memberOf(s)

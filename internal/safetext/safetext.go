@@ -25,7 +25,7 @@ func Block(text string) string {
 		text = strings.Join(lines, "\n")
 	}
 	return strings.Map(func(r rune) rune {
-		if unsafeRune(r) {
+		if Unsafe(r) {
 			return -1
 		}
 		return r
@@ -51,7 +51,7 @@ func Start(text string, bytes int) string {
 func isPlain(text string) bool {
 	for text = text[printable(text):]; text != ""; text = text[printable(text):] {
 		r, size := utf8.DecodeRuneInString(text)
-		if unsafeRune(r) || r == utf8.RuneError {
+		if Unsafe(r) || r == utf8.RuneError {
 			return false
 		}
 		text = text[size:]
@@ -73,7 +73,8 @@ func printable(text string) (n int) {
 	return n
 }
 
-func unsafeRune(r rune) bool { return r != '\n' && r != '\t' && unicode.IsControl(r) || reorders(r) }
+// Unsafe recognises the characters that Block removes.
+func Unsafe(r rune) bool { return r != '\n' && r != '\t' && unicode.IsControl(r) || reorders(r) }
 
 // reorders recognises the bidirectional overrides, which can make text read as other text.
 func reorders(r rune) bool { return r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 }

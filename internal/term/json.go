@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"unicode/utf8"
+
+	"skein/internal/safetext"
 )
 
 // JSON prints one value, indented.
@@ -73,15 +75,25 @@ func newEncoder(buf *bytes.Buffer) *json.Encoder {
 	return encoder
 }
 
-// escapeControls escapes U+0080 to U+009F, which JSON allows as they are and terminals obey.
+// escapeControls escapes what JSON allows as it is and terminals obey: U+0080 to U+009F,
+// and the bidirectional overrides. A path must keep them, to stay the same path.
 func escapeControls(data []byte) []byte {
-	for at := 0; ; at++ {
-		next := bytes.IndexByte(data[at:], 0xc2)
-		if next < 0 {
-			return data
+	for _, lead := range []byte{0xc2, 0xe2} {
+		var escaped []byte
+		done := 0
+		for at := 0; ; {
+			next := bytes.IndexByte(data[at:], lead)
+			if next < 0 {
+				break
+			}
+			r, size := utf8.DecodeRune(data[at+next:])
+			if at += next + size; safetext.Unsafe(r) {
+				escaped, done = fmt.Appendf(append(escaped, data[done:at-size]...), `\u%04x`, r), at
+			}
 		}
-		if at += next; data[at+1] < 0xa0 {
-			data = slices.Replace(data, at, at+2, fmt.Appendf(nil, `\u%04x`, data[at+1])...)
+		if done > 0 {
+			data = append(escaped, data[done:]...)
 		}
 	}
+	return data
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/google/shlex"
+	"github.com/mattn/go-shellwords"
 	xterm "golang.org/x/term"
 
 	"skein/internal/osenv"
@@ -33,7 +33,7 @@ func (s *Streams) Pager(env osenv.Env) Pager {
 		return p
 	}
 	chosen := cmp.Or(env.Get("SKEIN_PAGER"), env.Get("PAGER"))
-	argv, err := shlex.Split(cmp.Or(chosen, "less"))
+	argv, err := shellwords.Parse(cmp.Or(chosen, "less"))
 	if err == nil && len(argv) > 0 {
 		_, err = exec.LookPath(argv[0])
 	}

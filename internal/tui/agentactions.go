@@ -65,12 +65,11 @@ func (m *model) askPrompt(a core.Agent) {
 			return nil, errors.New("the prompt is empty")
 		}
 		return m.act("Sending", func(ctx context.Context, c *core.Core) (outcome, error) {
-			if a.Heads() {
-				if group, err := fleet.New(c.Options).Describe(ctx, c, a.Group); err == nil && group.NeedsYou {
-					return said("Answered."), fleet.New(c.Options).Answer(a.Group, text)
-				}
+			answered, err := fleet.New(c.Options).Prompt(ctx, c, a, text)
+			if answered {
+				return said("Answered."), err
 			}
-			return said("Sent to " + a.Name + "."), c.PromptAgent(ctx, a, text)
+			return said("Sent to " + a.Name + "."), err
 		}), nil
 	})
 }

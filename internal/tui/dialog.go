@@ -70,7 +70,7 @@ type menu struct {
 
 // helpMenu lists every key, and runs any of them, for terminals that do not pass Alt on.
 func helpMenu(m *model) *menu {
-	return &menu{title: "Keys (here the letter alone is enough)", actions: func() []action { all := m.actions(); return all[:len(all)-1] }}
+	return &menu{title: "Keys (here a letter works without alt)", actions: func() []action { all := m.actions(); return all[:len(all)-1] }}
 }
 
 // confirm asks before something that is hard to undo or takes long.

@@ -85,20 +85,25 @@ func (d *driver) send(msg tea.Msg) {
 	d.pending = append(d.pending, cmd)
 }
 
+// step does the oldest piece of work.
+func (d *driver) step() {
+	cmd := d.pending[0]
+	if d.pending = d.pending[1:]; cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		d.pending = append(d.pending, msg...)
+	case tea.QuitMsg:
+		d.quit = true
+	default:
+		d.send(msg)
+	}
+}
+
 func (d *driver) settle() {
 	for len(d.pending) > 0 {
-		cmd := d.pending[0]
-		if d.pending = d.pending[1:]; cmd == nil {
-			continue
-		}
-		switch msg := cmd().(type) {
-		case tea.BatchMsg:
-			d.pending = append(d.pending, msg...)
-		case tea.QuitMsg:
-			d.quit = true
-		default:
-			d.send(msg)
-		}
+		d.step()
 	}
 	if len(d.again) > 0 {
 		<-d.again

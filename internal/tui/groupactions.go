@@ -80,19 +80,25 @@ func (o Options) rejoin(ctx context.Context, c *core.Core, s *catalog.Session, c
 	alone := func(ctx context.Context, c *core.Core, s *catalog.Session) (outcome, error) {
 		return o.resume(ctx, c, s, choices)
 	}
-	switch course := fleet.New(c.Options).CourseFor(ctx, s); {
-	case course == fleet.Alone, choices.Dir != "", choices.Permissions != 0, choices.Force:
+	if o.Alone {
 		return outcome{}, false, nil
-	case course != fleet.Offer:
+	}
+	course, refusal := fleet.New(c.Options).CourseWith(ctx, s, choices)
+	if course == fleet.Alone {
+		return outcome{}, false, nil
+	} else if course != fleet.Offer && refusal == nil {
 		result, err := together(ctx, c, s)
 		return result, true, err
 	}
 	return outcome{then: func(m *model) tea.Cmd {
-		offers := []action{
-			{keys: "g", label: "Resume the group", run: func() tea.Cmd { return m.actOn(core.KeyOf(s), "Resuming the group", together) }},
+		title, offers := "Its group, "+s.Membership.Group+", is stopped", []action{
+			{keys: "g", label: "Resume the group", why: refusal, run: func() tea.Cmd { return m.actOn(core.KeyOf(s), "Resuming the group", together) }},
 			{keys: "c", label: "Just this conversation, without group tools", run: func() tea.Cmd { return m.actOn(core.KeyOf(s), "Opening", alone) }},
 		}
-		m.dialog = &menu{title: "Its group, " + s.Membership.Group + ", is stopped", actions: func() []action { return offers }}
+		if course != fleet.Offer {
+			title = "It is in the group " + s.Membership.Group
+		}
+		m.dialog = &menu{title: title, actions: func() []action { return offers }}
 		return nil
 	}}, true, nil
 }

@@ -77,17 +77,9 @@ func (m *model) keepAction(s *catalog.Session, o core.Obstacles) action {
 				"Delete it for good", change((*core.Core).Drop, "Deleted."))
 		})
 	case r.Kept:
-		a.label, a.run = "Stop keeping it", change(dropIfSpare, "No longer kept.")
+		a.label, a.run = "Stop keeping it", change((*core.Core).DropSpare, "No longer kept.")
 	case r.Due:
 		a.hint = "keep"
 	}
 	return a
-}
-
-// dropIfSpare guards against the CLI's having deleted its own copy since the screen was drawn.
-func dropIfSpare(c *core.Core, s *catalog.Session) error {
-	if s.Source.Kept {
-		return errors.New("its CLI has just deleted it, so skein has the only copy; nothing was done")
-	}
-	return c.Drop(s)
 }

@@ -13,7 +13,7 @@ import (
 
 const (
 	widestText = 120
-	// An excerpt holds so many entries before its match or its end, and stops so many lines after a match.
+	// A part holds so many entries before its match or its end, and stops so many lines after a match.
 	excerptBefore, excerptTail, excerptAfter = 4, 40, 300
 )
 
@@ -40,7 +40,8 @@ type typesetting struct {
 	width   int
 	query   *search.Query // highlighted, and unfolded where it is found
 	unfold  bool
-	excerpt bool // only the part around the REF's entry, or else the end
+	part    bool // only what is around the REF's entry, or else the end
+	excerpt bool // a part, in brief
 }
 
 // lay makes the page. A failure becomes its last lines.
@@ -55,12 +56,13 @@ func (t typesetting) lay(ctx context.Context, look core.Look) page {
 		return page{}.failed(err, t.width)
 	}
 	var options reading.Options
+	t.part = t.part || t.excerpt
 	switch {
-	case conversation.Target >= 0 && t.excerpt:
+	case conversation.Target >= 0 && t.part:
 		options.Before = excerptBefore
 	case conversation.Target >= 0:
 		options.Before = len(conversation.Active)
-	case t.excerpt:
+	case t.part:
 		options.From = startOfTail(conversation.Active)
 	}
 	reader, err := reading.NewReader(look.View, conversation, options)
@@ -72,7 +74,7 @@ func (t typesetting) lay(ctx context.Context, look core.Look) page {
 	for item, err := range reading.Items(reader.Events()) {
 		if err != nil {
 			return p.failed(err, t.width)
-		} else if ctx.Err() != nil || t.excerpt && p.focus >= 0 && len(p.lines) > p.focus+excerptAfter {
+		} else if ctx.Err() != nil || t.part && p.focus >= 0 && len(p.lines) > p.focus+excerptAfter {
 			break
 		}
 		t.add(&p, &layout, item)

@@ -11,6 +11,8 @@ import (
 	"skein/internal/search"
 )
 
+const longTranscript = 4 << 20
+
 // reader shows one conversation, or a group's board, on the whole screen.
 type reader struct {
 	page
@@ -33,6 +35,7 @@ type readerState struct {
 	words   string
 	width   int
 	unfold  bool
+	part    bool // of a long conversation, to read while the whole is laid out
 	view    core.View
 	version any // changes when the contents may have
 }
@@ -55,19 +58,20 @@ func (m *model) syncReader() tea.Cmd {
 		return nil
 	}
 	r.height = max(m.height-3, 1)
-	want := readerState{r.find.String(), m.width - 3, r.unfold, look.View, look.Catalog}
+	want := readerState{r.find.String(), m.width - 3, r.unfold, false, look.View, look.Catalog}
 	if r.session != nil {
 		if s := look.Known(core.KeyOf(r.session)); s != nil && r.session.Host == "" {
 			r.session = s
 		}
 		want.version = r.session.Source.Stamp
+		want.part = r.shown.width == 0 && r.session.Host == "" && r.session.Source.Size >= longTranscript
 	}
 	grown := r.asked
 	if grown.version = want.version; want == r.asked || want == grown && r.job.running() {
 		return nil
 	}
 	r.asked = want
-	t := typesetting{ref: core.Ref{Session: r.session, Entry: r.entry}, group: r.group, width: want.width, unfold: want.unfold}
+	t := typesetting{ref: core.Ref{Session: r.session, Entry: r.entry}, group: r.group, width: want.width, unfold: want.unfold, part: want.part}
 	t.query, _ = search.Parse(want.words, false) // a query that is not valid finds nothing
 	return r.job.start(m.ctx, func(ctx context.Context) update {
 		p := t.lay(ctx, look)

@@ -55,7 +55,9 @@ func (m *model) readerActions() []action {
 
 func (m *model) drawReader(s *screen) {
 	r, place := m.reader, "Reading…"
-	if r.at < len(r.lines) {
+	if r.shown.part {
+		place = "Reading the rest…"
+	} else if r.at < len(r.lines) {
 		if place = fmt.Sprint(100*(r.at+1)/len(r.lines), "%"); r.lines[r.at].turn > 0 {
 			place = fmt.Sprint(r.unit(), " ", r.lines[r.at].turn, " · ", place)
 		}

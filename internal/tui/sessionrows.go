@@ -188,6 +188,9 @@ func (m *model) marks(s *catalog.Session) (marks string) {
 	} else if s.Source.Kept {
 		marks += dim(" kept")
 	}
+	if s.Archived {
+		marks += dim(" archived")
+	}
 	if count := core.NoteCount(s); count == nil {
 		marks += paint(term.Yellow, " ✎?")
 	} else if *count > 0 {

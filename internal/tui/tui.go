@@ -32,6 +32,7 @@ const framesPerSecond = 120
 type Options struct {
 	Core   core.Options
 	Launch core.LaunchOptions // for whatever it resumes
+	Alone  bool               // and that without its group
 	Query  string
 	Agents bool      // open on the Agents tab
 	Notes  store.Key // open on this session's notes, and end with them

@@ -164,8 +164,10 @@ func (m *model) tabs() string {
 	if m.Core.View.NoContent {
 		right.add(paint(term.Yellow, "content hidden")+"  ", m.hideAction().run)
 	}
-	if !m.Agents {
-		right.add(m.sideSwitch(m.width-left.width()-right.width() >= 44)+dim(" · "), m.switchSide)
+	if room := m.width - left.width() - right.width(); !m.Agents {
+		if room >= 24 || m.sessions.side.orchestration {
+			right.add(m.sideSwitch(room >= 44)+dim(" · "), m.switchSide)
+		}
 		right.add(paint(accent, m.sessions.scope.String())+" ", m.cycleScope)
 	}
 	if right.width() > m.width {
