@@ -79,7 +79,7 @@ type Request struct {
 	From   session.Cursor
 	Before session.Locator // stop here; zero reads to the end
 	Seal   uint64          // if set, fail with ErrRewritten unless what precedes From is unchanged
-	// Sift, if set, lets a source of JSON lines show them raw instead of decoding
+	// Sift, if set, lets a source of JSON records show them raw instead of decoding
 	// them. It stops at the first that Sift accepts, and sets Progress.Sifted.
 	Sift func(line []byte) bool
 }

@@ -100,8 +100,6 @@ func (r *reader) mayBeCloser(c *candidate, p *place) bool {
 	return len(r.terms) > 1 && p.terms == len(r.terms) && c.closeness < closest
 }
 
-var unicodeEscape = sync.OnceValue(func() words.Needle { return words.NewNeedle(`\u`) })
-
 // sifter returns a test of raw lines for a range that is likely to hold none of its terms.
 func (r *reader) sifter(p *place) func(line []byte) bool {
 	var sieves []*sieve
@@ -112,10 +110,9 @@ func (r *reader) sifter(p *place) func(line []byte) bool {
 			sieves = append(sieves, &t.sieve)
 		}
 	}
-	escape := unicodeEscape()
 	return func(line []byte) bool {
 		r.folded = words.Fold(r.folded[:0], unsafe.String(unsafe.SliceData(line), len(line)))
-		return slices.ContainsFunc(sieves, func(s *sieve) bool { return s.passes(r.folded) }) || hidesLetters(r.folded, &escape)
+		return slices.ContainsFunc(sieves, func(s *sieve) bool { return s.passes(r.folded) })
 	}
 }
 

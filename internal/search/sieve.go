@@ -2,7 +2,11 @@ package search
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"skein/internal/words"
 )
@@ -12,6 +16,8 @@ import (
 type sieve struct {
 	fragments []words.Needle // stretches of the term that JSON stores as they are
 	pairs     []pair
+	letters   string // those of the fragments, and white space
+	ascii     bool
 }
 
 // pair is two fragments with white space between them.
@@ -24,10 +30,12 @@ func mayBeRewritten(r rune) bool {
 
 func newSieve(segments []string) (s sieve) {
 	previous := ""
+	s.letters = " \t\r\n"
 	for _, segment := range segments {
 		fragments := strings.FieldsFunc(segment, mayBeRewritten)
 		for _, fragment := range fragments {
 			s.fragments = append(s.fragments, words.NewNeedle(fragment))
+			s.letters += fragment
 		}
 		if previous != "" && len(fragments) > 0 && strings.HasPrefix(segment, fragments[0]) {
 			s.pairs = append(s.pairs, pair{words.NewNeedle(previous), words.NewNeedle(fragments[0])})
@@ -36,11 +44,14 @@ func newSieve(segments []string) (s sieve) {
 			previous = fragments[len(fragments)-1]
 		}
 	}
+	s.ascii = utf8.RuneCountInString(s.letters) == len(s.letters)
 	return s
 }
 
 // passes takes a line in folded form.
-func (s *sieve) passes(line []byte) bool {
+func (s *sieve) passes(line []byte) bool { return s.mayBePlainIn(line) || s.mayBeEscapedIn(line) }
+
+func (s *sieve) mayBePlainIn(line []byte) bool {
 	for i := range s.pairs {
 		if !s.pairs[i].mayBeIn(line) {
 			return false
@@ -116,10 +127,19 @@ func skipSpace(text []byte) []byte {
 	return text
 }
 
-// hidesLetters reports whether a folded line has escapes that may stand for anything.
-func hidesLetters(line []byte, escape *words.Needle) bool {
+var unicodeEscape = sync.OnceValue(func() words.Needle { return words.NewNeedle(`\u`) })
+
+// mayBeEscapedIn reports whether a line has an escape that may stand for part of the term, or for nothing.
+func (s *sieve) mayBeEscapedIn(line []byte) bool {
+	escape := unicodeEscape()
 	for at := escape.Index(line, 0); at >= 0; at = escape.Index(line, at+1) {
-		if code := string(line[at+2 : min(at+6, len(line))]); code != "003c" && code != "003e" && code != "0026" {
+		code, err := strconv.ParseUint(string(line[at+2:min(at+6, len(line))]), 16, 16)
+		if err != nil {
+			continue
+		}
+		r := rune(code)
+		folded := words.Fold(nil, string(r))
+		if r == 0x1b || r >= utf8.RuneSelf && !s.ascii || utf16.IsSurrogate(r) || len(folded) == 0 || bytes.ContainsAny(folded, s.letters) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+	"unsafe"
 )
 
 // byRarity orders the bytes of ordinary text and code, commonest first.
@@ -36,20 +37,17 @@ func NewNeedle(text string) Needle {
 
 // Index returns the first place of the needle in text at or after from, or -1.
 func (n *Needle) Index(text []byte, from int) int {
-	if len(n.Text) > 1 {
-		a, b := uint64(n.Text[n.rarest])*ones, uint64(n.Text[n.next])*ones
-		for last := len(text) - len(n.Text) - 16; from <= last; from += 16 {
-			first, second := (*[16]byte)(text[from+n.rarest:]), (*[16]byte)(text[from+n.next:])
-			low := zeros((binary.LittleEndian.Uint64(first[:]) ^ a) | (binary.LittleEndian.Uint64(second[:]) ^ b))
-			high := zeros((binary.LittleEndian.Uint64(first[8:]) ^ a) | (binary.LittleEndian.Uint64(second[8:]) ^ b))
-			if low|high == 0 {
-				continue
-			}
-			for half, maybe := range [2]uint64{low, high} {
-				for ; maybe != 0; maybe &= maybe - 1 {
-					if at := from + 8*half + bits.TrailingZeros64(maybe)/8; bytes.HasPrefix(text[at:], n.Text) {
-						return at
-					}
+	const block = 32
+	a, b := uint64(n.Text[n.rarest])*ones, uint64(n.Text[n.next])*ones
+	for last := len(text) - len(n.Text) - block; len(n.Text) > 1 && from <= last; from += block {
+		if from += skip(text[from+n.rarest:], text[from+n.next:], last-from, a, b, ones); from > last {
+			break
+		}
+		for at := from; at < from+block; at += 8 {
+			x := binary.LittleEndian.Uint64(text[at+n.rarest:]) ^ a | (binary.LittleEndian.Uint64(text[at+n.next:]) ^ b)
+			for maybe := (x - ones) &^ x & highs; maybe != 0; maybe &= maybe - 1 {
+				if found := at + bits.TrailingZeros64(maybe)/8; bytes.HasPrefix(text[found:], n.Text) {
+					return found
 				}
 			}
 		}
@@ -60,5 +58,18 @@ func (n *Needle) Index(text []byte, from int) int {
 	return -1
 }
 
-// zeros marks each zero byte of x, and may mark a byte above one.
-func zeros(x uint64) uint64 { return (x - ones) &^ x & highs }
+// skip passes over the blocks of 32 bytes, starting up to last, in which first never holds a where second holds b.
+// Like mark, it is given its constant.
+//
+//go:noinline
+func skip(first, second []byte, last int, a, b, ones uint64) (at int) {
+	p, q := unsafe.Pointer(&first[0]), unsafe.Pointer(&second[0])
+	zeros := func(at int) uint64 { // sets the high bit of each zero byte, and perhaps of those above it
+		x := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, at))[:]) ^ a | (binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(q, at))[:]) ^ b)
+		return (x - ones) &^ x
+	}
+	for at <= last && (zeros(at)|zeros(at+8)|zeros(at+16)|zeros(at+24))&highs == 0 {
+		at += 32
+	}
+	return at
+}

@@ -69,6 +69,14 @@ func (d *Decoder) Covers(at session.Locator) bool {
 // Stopped reports whether the reader wants no more records.
 func (d *Decoder) Stopped() bool { return d.stopped }
 
+// Sift shows stored JSON to the request's Sift, and reports whether to go on.
+func (d *Decoder) Sift(stored string) bool {
+	if !d.stopped && d.request.Sift(unsafe.Slice(unsafe.StringData(stored), len(stored))) {
+		d.progress.Sifted, d.stopped = true, true
+	}
+	return !d.stopped
+}
+
 // At returns the position of what is being decoded.
 func (d *Decoder) At() session.Locator { return d.at.At }
 

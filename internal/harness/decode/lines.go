@@ -170,8 +170,7 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 		return
 	}
 	if r.request.Sift != nil {
-		r.progress.Sifted = r.request.Sift(line)
-		r.stopped = r.progress.Sifted
+		r.Sift(view(line))
 		return
 	}
 	r.Seek(at)

@@ -98,6 +98,9 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 		if err := rows.Scan(&messageID, &created, &data, &part); err != nil {
 			return false, err
 		}
+		if request.Sift != nil {
+			return d.Sift(asText(data)) && d.Sift(asText(part)), nil
+		}
 		if messageID != m.id {
 			m.emit(d)
 			m = message{id: messageID, at: m.at + 1, created: created, data: asText(data), parts: m.parts[:0]}
@@ -107,7 +110,9 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 		}
 		return !d.Stopped(), nil
 	})
-	if err == nil && m.at == 0 && count < 0 {
+	if request.Sift != nil {
+		return err
+	} else if err == nil && m.at == 0 && count < 0 {
 		c.reportNewer(d, id, "session_message", "session_id")
 	} else if err == nil && !d.Stopped() {
 		m.emit(d)

@@ -1,0 +1,35 @@
+package search
+
+import (
+	"testing"
+
+	"skein/internal/words"
+)
+
+func TestSieve(t *testing.T) {
+	for _, c := range []struct {
+		phrase, line string
+		passes       bool
+	}{
+		{"red fox", `{"text":"a Red fox"}`, true},
+		{"red fox", `{"text":"red \n\tfox"}`, true},
+		{"red fox", `{"arguments":"{\"cmd\":\"red\\nfox\"}"}`, true},
+		{"red fox", `{"a":"red","b":"\n fox"}`, true},
+		{"red fox", `{"arguments":"{\"a\":\"red\",\"b\":\"fox\"}"}`, true},
+		{"red fox", `{"text":"<out>red</out><err>fox</err>"}`, true},
+		{"red fox", `{"text":"red\u003c/out\u003e\u003cerr\u003efox"}`, true},
+		{"red fox", `{"text":"r\u00e9d fox"}`, true},
+		{"red fox", `{"text":"re\u0301d fox"}`, true},
+		{"red fox", `{"text":"red\u00a0fox"}`, true},
+		{"red fox", `{"text":"\u001b[31mred\u001b[0m fox"}`, true},
+		{"red 12", `{"a":"red","b":12}`, true},
+		{"12 fox", `{"a":12,"b":"fox"}`, true},
+		{"ガイド", `{"text":"\u30ab\u3099イド"}`, true},
+		{"red fox", `{"text":"a fox that is red"}`, false},
+		{"red fox", `{"text":"red, fox \u2014 \u0000"}`, false},
+	} {
+		if got := textTerm(c.phrase).sieve.passes(words.Fold(nil, c.line)); got != c.passes {
+			t.Errorf("%q in %s: passes is %v", c.phrase, c.line, got)
+		}
+	}
+}
