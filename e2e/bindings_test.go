@@ -15,7 +15,7 @@ func TestTmuxBindings(t *testing.T) {
 	l.Env["EDITOR"] = l.Path("editor")
 	l.Write("editor", "#!/bin/sh\npwd >\"$HOME/edited\"\n")
 	l.Output(l.Home, "chmod", "+x", "editor")
-	l.Write(".tmux.conf", "set -g status-interval 1\nrun-shell 'skein init tmux | tmux source-file -'\n")
+	l.Write(".tmux.conf", "set -g status-interval 1\nset -g assume-paste-time 0\nrun-shell 'skein init tmux | tmux source-file -'\n")
 	parent := startInPane(l, lab.Claude, "--name", "parent; #{pid}", "--permissions", "ask")
 	l.Tmux("source-file", l.Path(".tmux.conf")) // as after an edit
 	parent.Ask("the word is zebra")

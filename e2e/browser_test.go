@@ -72,10 +72,11 @@ func TestBrowserFromSearchToRestore(t *testing.T) {
 		t.Errorf("the fork lacks its parent's last turn: %v", request)
 	}
 
-	browser.Type("second\t")
-	browser.Type("and what fish\r")
-	fork.WaitFor("ack: and what fish")
+	browser.Type("second")
+	waitForRow(browser, "▌", "finished", "second try")
+	browser.Type("\tand what fish\r")
 	browser.WaitFor("Sent to")
+	fork.WaitFor("ack: and what fish")
 	browser.Press("C-u")
 
 	l.Tmux("resize-pane", "-Z", "-t", fork.ID)

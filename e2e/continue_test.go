@@ -155,7 +155,7 @@ func (c *conversation) askAnew(cli lab.CLI, shown, prompt string, args ...string
 	agent := c.Open(c.Home, append([]string{"env", "-u", "TMUX", "skein"}, args...)...).Agent(cli)
 	agent.WaitFor(shown)
 	request := agent.Ask(prompt)
-	c.Until("the new session to be on record", func() bool { return c.Skein("search", prompt).Status == 0 })
+	c.Until("the new session to be on record", func() bool { return c.Skein("search", `"ack: `+prompt+`"`).Status == 0 })
 	agent.Crash()
 	return request
 }

@@ -27,6 +27,7 @@ func TestAForkOpensBesideAndSurvivesBeingClosedUnprompted(t *testing.T) {
 		if request := agent.Ask("what was it"); !request.Has(mockmodel.Assistant, "zebra") || request.Has(mockmodel.User, "the parent goes on") {
 			t.Errorf("want the history at the branch point: %v", request)
 		}
+		l.Until("the fork to be stored", func() bool { return l.Skein("search", `"ack: what was it"`).Status == 0 })
 		if sessions := listSessions(l); len(sessions) != 2 || sessions[0].ParentID+sessions[1].ParentID != id {
 			t.Errorf("want one fork and its parent, got %+v", sessions)
 		}

@@ -87,13 +87,12 @@ func (g *team) awaitLogged(pattern string, times int) {
 }
 
 // expectOnce waits until the lead's model is told something, and checks how often its latest request says it.
-// The role varies: Claude Code gives a message that comes in the middle of a turn as a system's.
 func (g *team) expectOnce(text string) {
 	g.t.Helper()
 	times := func(r mockmodel.Request) int {
 		return strings.Count(string(r.Body), strings.ReplaceAll(text, "\n", `\n`))
 	}
-	told := func(r mockmodel.Request) bool { return !r.Chore && times(r) > 0 }
+	told := mockmodel.Told(text)
 	g.Model.Wait(told)
 	if requests := g.Model.Requests(told); times(requests[len(requests)-1]) != 1 {
 		g.t.Errorf("%q was delivered more than once: %v", text, requests[len(requests)-1])

@@ -30,7 +30,7 @@ func TestOrchestrationFinishesAfterTmuxIsKilled(t *testing.T) {
 	orchestratorHears := func(text string) {
 		t.Helper()
 		l.Model.Wait(func(r mockmodel.Request) bool {
-			return strings.Contains(strings.Join(r.Tools, " "), "add_task") && (r.Has(mockmodel.User, text) || r.Has(mockmodel.Tool, text) || strings.Contains(r.System, text))
+			return strings.Contains(strings.Join(r.Tools, " "), "add_task") && mockmodel.Told(text)(r)
 		})
 	}
 	defer func() {
@@ -82,6 +82,40 @@ func TestOrchestrationFinishesAfterTmuxIsKilled(t *testing.T) {
 	if board := skein("group", "board"); strings.Count(board, "\tdone\t") != 2 || !strings.Contains(skein("group", "board", "--task", "1"), "Mind the spelling") {
 		t.Errorf("the board is:\n%s", board)
 	}
+}
+
+// Claude Code adds a message to the running turn if that has a step left, and otherwise begins a turn with it.
+func TestAMessageInTheMiddleOfATurnReachesTheModelOnce(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	step := func(results int) mockmodel.Match {
+		return func(r mockmodel.Request) bool { return mockmodel.Prompted("Begin")(r) && len(r.Results()) == results }
+	}
+	call, answer := l.Model.Hold(step(0)), l.Model.Hold(step(2))
+	l.Output(l.Repo, "skein", "group", "start", "claude", "--detach", "--permissions", "edit", "--prompt", "Begin\n"+mockmodel.Use("list_tasks", struct{}{}))
+	g := &team{l, t, &lab.Agent{Pane: l.Panes()[0], CLI: lab.Claude}}
+	queue := func(word, script string) {
+		l.Output(l.Repo, "skein", "group", "answer", word+"\n"+script)
+		l.Until("Claude Code to queue "+word, func() bool { return l.Run(l.Home, "grep", "-rq", "enqueue.*"+word, ".claude/projects").Status == 0 })
+	}
+
+	l.Model.Wait(step(0))
+	queue("zebra", mockmodel.Use("add_task", map[string]string{"title": "Stripes"}))
+	if log := l.Output(l.Repo, "skein", "group", "log"); strings.Contains(log, "delivered") {
+		t.Errorf("a message that is only queued counts as delivered:\n%s", log)
+	}
+	call()
+	if next := l.Model.Wait(step(1)); !next.Has(mockmodel.Aside, "zebra") {
+		t.Fatalf("the turn's next request lacks the message: %v", next)
+	}
+
+	l.Model.Wait(step(2))
+	queue("okapi", "")
+	answer()
+	l.Model.Wait(mockmodel.Prompted("okapi"))
+	g.awaitLogged("delivered", 2)
+	g.expectOnce("zebra")
+	g.expectOnce("okapi")
 }
 
 // Claude Code and Gemini each have a mode of their own for read-only, which must still let a planner report.

@@ -134,6 +134,8 @@ func (a *Agent) Submit(prompt string) mockmodel.Request {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(prompt), "\n")
 	match := mockmodel.Prompted(firstLine)
 	before := len(a.lab.Model.Requests(match))
+	// The reply waits for the last Enter, which would otherwise answer a dialog that the reply opens.
+	defer a.lab.Model.Hold(match)()
 	// The space closes any completion menu, which would take the Enter.
 	a.enter(prompt+" ", func() bool { return len(a.lab.Model.Requests(match)) > before })
 	return a.lab.Model.Requests(match)[before]

@@ -137,6 +137,8 @@ func (l *Lab) close() {
 				squeeze(l.Run(l.Home, "tmux", "capture-pane", "-p", "-t", pane.ID).Stdout))
 		}
 	}
-	l.Reboot()
-	l.must(os.RemoveAll(l.Home))
+	l.Until("the lab's files to go", func() bool {
+		l.Reboot() // it misses a process in the middle of an exec, which shows no environment
+		return os.RemoveAll(l.Home) == nil
+	})
 }

@@ -99,6 +99,7 @@ func (l *Lab) Reboot() {
 	// The server goes first so that it runs no hook for the panes that die.
 	if pid, err := strconv.Atoi(strings.TrimSpace(l.Run(l.Home, "tmux", "display-message", "-p", "#{pid}").Stdout)); err == nil {
 		kill(pid)
+		l.Until("the tmux server to end", func() bool { return gone(pid) }) // or a pane would take its agent's end for a crash
 	}
 	l.killAll()
 }

@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func makePipe(path string) error { return syscall.Mkfifo(path, 0o600) }
@@ -48,6 +50,9 @@ func Supervise(order Order, hungUp func()) (Exit, error) {
 			case caught := <-signals:
 				exit.note(caught, hungUp)
 			case <-time.After(50 * time.Millisecond):
+			}
+			if _, err := unix.IoctlGetWinsize(unix.Stdin, unix.TIOCGWINSZ); err != nil { // on a busy machine, that can take longer
+				exit.note(syscall.SIGHUP, hungUp)
 			}
 			if exit.HungUp {
 				awaitGroup(pid)

@@ -10,17 +10,19 @@ import (
 // Role says who a message is from.
 type Role string
 
-// The roles of every protocol map to these three. System text is kept apart, in Request.System.
+// The roles of every protocol map to these. Standing system text is kept apart, in Request.System.
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
 	Tool      Role = "tool"
+	// Aside is a system message after a tool's result. Claude Code passes on so what it is sent in the middle of a turn.
+	Aside Role = "aside"
 )
 
 // Request is what the model received, whatever the wire protocol.
 type Request struct {
 	Model    string
-	System   string // system and developer text, wherever in the request it stood
+	System   string // system and developer text, but for asides
 	Messages []Message
 	Tools    []string        // names of the tools on offer
 	Chore    bool            // the CLI asked for its own sake, say for a title
@@ -81,8 +83,11 @@ func (r Request) String() string {
 func (r *Request) add(role string, m Message) {
 	switch role {
 	case "system", "developer":
-		r.System += m.Text + "\n"
-		return
+		if n := len(r.Messages); n == 0 || r.Messages[n-1].Role != Tool && r.Messages[n-1].Role != Aside {
+			r.System += m.Text + "\n"
+			return
+		}
+		m.Role = Aside
 	case "model":
 		m.Role = Assistant
 	default:
@@ -107,6 +112,11 @@ func Prompted(text string) Match {
 // Saw matches a request, other than a chore, in which any message from role contains text.
 func Saw(role Role, text string) Match {
 	return func(r Request) bool { return !r.Chore && r.Has(role, text) }
+}
+
+// Told matches a request that passes on a message with the text, whether that began a turn or came in the middle of one.
+func Told(text string) Match {
+	return func(r Request) bool { return Saw(User, text)(r) || Saw(Aside, text)(r) }
 }
 
 func tail(s string, n int) string {

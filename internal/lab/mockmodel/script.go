@@ -38,6 +38,10 @@ func (r Request) turn() turn {
 			scriptRuns = scriptRuns && len(m.Calls) > 0
 		case Tool:
 			t.results = append(t.results, m.Text)
+		case Aside:
+			if directive.MatchString(m.Text) { // its steps follow those that are left
+				t.prompt, scriptRuns = t.prompt+"\n"+m.Text, true
+			}
 		case User:
 			text := strings.TrimSpace(wrapping.ReplaceAllString(m.Text, ""))
 			scripted := directive.MatchString(text)
