@@ -99,13 +99,13 @@ func (g *team) expectOnce(text string) {
 	}
 }
 
-// kill is kill -9 for the lab's processes with the given arguments and variables.
-func (g *team) kill(arguments string, env ...string) {
+// kill is kill -9 for the lab's processes that run a subcommand and have the given variables.
+func (g *team) kill(command string, env ...string) {
 	g.t.Helper()
-	g.Until("a process to run "+arguments, func() (killed bool) {
+	g.Until("a process to run "+command, func() (killed bool) {
 		for _, pid := range g.Processes(env...) {
 			line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-			if argv := strings.Split(string(line), "\x00"); strings.HasSuffix(argv[0], "skein") && strings.HasPrefix(strings.Join(argv[1:], " "), arguments) {
+			if argv := strings.Split(string(line), "\x00"); len(argv) > 1 && argv[1] == command {
 				process, _ := os.FindProcess(pid)
 				killed = process.Signal(syscall.SIGKILL) == nil || killed
 			}

@@ -106,7 +106,8 @@ func TestAPaneFromStartToRestore(t *testing.T) {
 			t.Errorf("the border says %q", text)
 		}
 
-		if old := l.Skein("resume", first.SessionID, "--print"); (old.Status == 0) == locksAll(cli) {
+		old := l.Skein("resume", first.SessionID, "--print")
+		if (old.Status == 0) == locksAll(cli) || cli.Name == lab.Pi.Name && strings.Contains(old.Stderr, "unknown") {
 			t.Errorf("resuming the session that it has left: %v", old)
 		}
 

@@ -11,7 +11,7 @@ import (
 	"skein/internal/lab"
 )
 
-func TestRestoreKeepsWindowsAndLeavesOutWhatWasClosed(t *testing.T) {
+func TestRestoreKeepsLayoutAndFlagsAndLeavesOutWhatWasClosed(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
 	own := l.OpenSized(200, 50, l.Repo, "sleep", "600")
@@ -20,9 +20,12 @@ func TestRestoreKeepsWindowsAndLeavesOutWhatWasClosed(t *testing.T) {
 		l.Output(l.Repo, append([]string{"env", "TMUX=" + own.Format("#{socket_path},#{pid},0"), "TMUX_PANE=" + own.ID, "skein"}, args...)...)
 		return l.Pane(l.Tmux("display-message", "-p", "-t", "lab1:", "#{pane_id}"))
 	}
-	prompted := inside("start", "pi", "--name", "prompted", "--model", "mock-2", "--permissions", "read-only").Agent(lab.Pi)
+	prompted := inside("start", "pi", "--name", "prompted", "--model", "mock-2", "--permissions", "read-only",
+		"--", "--append-system-prompt", "Mind the okapi.", "--api-key", "hunter2").Agent(lab.Pi)
 	prompted.Ask("the word is zebra")
 	inside("start", "pi", "--name", "unprompted").Agent(lab.Pi)
+	l.Tmux("select-layout", "-t", own.ID, "even-vertical")
+	l.Tmux("swap-pane", "-s", prompted.ID, "-t", "lab1:.2")
 	closed := startInPane(l, lab.Pi, "--name", "closed")
 	ids := map[string]string{}
 	for _, agent := range paneAgents(l) {
@@ -32,8 +35,11 @@ func TestRestoreKeepsWindowsAndLeavesOutWhatWasClosed(t *testing.T) {
 	l.Until("the closed pane's processes to end", func() bool { return len(l.Processes("TMUX_PANE="+closed.ID)) == 0 })
 	l.Reboot()
 
-	if refused := l.Skein("restore"); refused.Status != 2 || !strings.Contains(refused.Stderr, "--yes") || !strings.Contains(refused.Stdout, "unprompted") || len(l.Panes()) > 0 {
+	if refused := l.Skein("restore"); refused.Status != 2 || !strings.Contains(refused.Stderr, "--yes") || !strings.Contains(refused.Stdout, "without --api-key") || len(l.Panes()) > 0 {
 		t.Errorf("without a terminal or --yes: %v", refused)
+	}
+	if stored := l.Run(l.Home, "grep", "-rl", "hunter2", ".local", ".cache").Stdout; stored != "" {
+		t.Errorf("the key is stored in %s", stored)
 	}
 	var both sync.WaitGroup
 	for range 2 {
@@ -56,7 +62,13 @@ func TestRestoreKeepsWindowsAndLeavesOutWhatWasClosed(t *testing.T) {
 		if agent.Name != "prompted" {
 			continue
 		}
+		if place := pane.Format("#{pane_index} #{pane_at_bottom} #{pane_at_top} #{pane_width}"); place != "1 1 0 200" {
+			t.Errorf("the lower pane came back as %q", place)
+		}
 		request := pane.Agent(lab.Pi).Ask("what was it")
+		if !strings.Contains(request.System, "Mind the okapi.") {
+			t.Error("it came back without its arguments")
+		}
 		if tools, _ := json.Marshal(request.Tools); request.Model != "mock-2" || strings.Contains(string(tools), `"bash"`) || !strings.Contains(string(tools), `"grep"`) {
 			t.Errorf("it came back with model %s and tools %s", request.Model, tools)
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	Progress func(done, total int)
 	// Amend, if set, adds what the stores do not know, each time sessions are put together.
 	Amend func(*Catalog)
+	// Reports, if set, says whether a process tells its session by other means, and so casts no doubt on the rest.
+	Reports func(h harness.Harness, pid int) bool
 	// Rescue, if set, is shown each harness's stores and returns the kept sources that have left them.
 	Rescue func(harness.Harness, []*harness.Scan) []*harness.Scan
 }

@@ -63,15 +63,18 @@ func (c *Catalog) markStates() {
 	}
 	for _, h := range c.options.Harnesses {
 		for _, holder := range c.Holders(h) {
+			if holder.Unsure && holder.ID == "" && c.options.Reports != nil && c.options.Reports(h, holder.PID) {
+				continue
+			}
 			found := c.WithPrefix(h, holder.ID)
 			if s := c.Find(h, holder.ID); s != nil {
 				found = []*Session{s}
 			}
-			near := nearness(holder.Near)
+			near := nearness(holder.Near, holder.Since.IsZero())
 			for _, s := range found {
 				if !holder.Unsure && len(found) == 1 {
 					s.State, s.PID = Running, holder.PID
-				} else if s.State != Running && near(s.CWD) {
+				} else if s.State != Running && (near(s.CWD) || !holder.Since.IsZero() && s.Source.Modified.After(holder.Since)) {
 					s.State = Unknown
 				}
 			}
@@ -79,14 +82,14 @@ func (c *Catalog) markStates() {
 	}
 }
 
-// nearness returns a test for folders in, above or below dir, which asks the disk once for each.
-func nearness(dir string) func(string) bool {
+// nearness returns a test for dir and, if nested, the folders above and below it. It asks the disk once for each.
+func nearness(dir string, nested bool) func(string) bool {
 	answers := map[string]bool{"": true}
 	return func(folder string) bool {
 		near, known := answers[folder]
 		if !known && dir != "" {
 			resolved := Resolved(folder)
-			near = session.Within(resolved, dir) || session.Within(dir, resolved)
+			near = resolved == dir || nested && (session.Within(resolved, dir) || session.Within(dir, resolved))
 			answers[folder] = near
 		}
 		return near || dir == ""

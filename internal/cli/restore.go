@@ -88,6 +88,8 @@ func (a *app) showLost(c *core.Core, lost []core.Lost, options restoreOptions) e
 		switch {
 		case l.Problem != nil:
 			note = term.Cell{Text: safetext.Line(l.Problem.Error()), Colour: term.Red}
+		case len(l.Launch.LeftOut) > 0:
+			note = term.Cell{Text: "without " + strings.Join(l.Launch.LeftOut, " "), Colour: term.Yellow}
 		case l.Launch.Member != 0:
 			note = term.Cell{Text: "with its group", Colour: term.Dim}
 		case l.Launch.ID == 0:

@@ -71,7 +71,7 @@ func Open(options Options) (*Core, error) {
 	c.vaultProblem = err
 	c.Catalog = catalog.Open(catalog.Options{
 		Harnesses: all.Harnesses(), Env: options.Env, ExtraRoots: settings.Roots, CacheDir: c.CacheDir(), Once: options.Once,
-		Progress: c.progress("Reading sessions"), Amend: c.amend, Rescue: vault.Rescue,
+		Progress: c.progress("Reading sessions"), Amend: c.amend, Reports: c.reportsItsSession, Rescue: vault.Rescue,
 	})
 	c.bindChildren()
 	return c, nil

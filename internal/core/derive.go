@@ -70,7 +70,7 @@ func (c *Core) pointOf(ctx context.Context, ref Ref) (*transcript.Transcript, ca
 func (c *Core) derive(ctx context.Context, ref Ref, kind store.Kind, options DeriveOptions) (d *derivation, err error) {
 	s := ref.Session
 	d = &derivation{core: c, parent: s, options: options}
-	if d.Harness = s.Harness; options.To != nil {
+	if d.Harness, d.Args = s.Harness, options.Args; options.To != nil {
 		d.Harness = options.To
 	}
 	if strings.HasPrefix(s.ID, "-") {

@@ -52,6 +52,9 @@ func (c *Core) relabelPanes(ctx context.Context) {
 func (c *Core) relabelPane(ctx context.Context, l store.Launch) {
 	pane, err := tmux.Server{Env: c.Env, Socket: l.Place.Socket}.Pane(ctx, l.Place.Pane)
 	if err == nil && pane.Server == l.Place.Server && c.Catalog.Identify(ctx) == nil {
+		if placeOf(pane) != l.Place {
+			_ = c.Store.Update(func(tx *store.Tx) error { return tx.MoveLaunch(l.ID, placeOf(pane)) }) // the next look tries again
+		}
 		c.relabel(ctx, l, pane, pane.Private || c.View.NoContent)
 	}
 }

@@ -28,6 +28,7 @@ type Plan struct {
 	ID          string
 	Model       string              // if the command names one
 	Permissions session.Permissions // if the command names a level; a later resume passes it on
+	Args        []string            // the person's own, which Command holds
 	Name        store.Name          // for a new session; empty keeps the name that it has
 	Origin      store.Origin        // for a session made from another; Launch fills in the time
 	// Unwritten says that the CLI writes no transcript before the first prompt. Until then,
@@ -150,7 +151,7 @@ func placeOf(pane tmux.Pane) store.Place {
 	if pane.AutoNamed { // the name changes with every command
 		pane.WindowName = ""
 	}
-	return store.Place{Socket: pane.Socket, Server: pane.Server, Pane: pane.ID, Session: pane.Session, Window: pane.Window, WindowName: pane.WindowName}
+	return store.Place{Socket: pane.Socket, Server: pane.Server, Pane: pane.ID, Session: pane.Session, Window: pane.Window, WindowName: pane.WindowName, Layout: pane.Layout}
 }
 
 func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) int64 {
@@ -159,6 +160,7 @@ func (c *Core) record(plan Plan, pid int, place store.Place, warn func(string)) 
 		Started: time.Now(), PID: pid, PIDStarted: proc.Process{PID: pid}.Identity(), Place: place, Name: plan.Name, Origin: plan.Origin,
 		Member: plan.Member,
 	}
+	l.Args, l.LeftOut = harness.Standing(plan.Harness, plan.Args)
 	err := c.Store.Update(func(tx *store.Tx) error {
 		if err := c.endSuperseded(l.Session, "").apply(tx); err != nil {
 			return err

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -24,7 +23,7 @@ type Restored struct {
 // ErrOpenAlready is the Problem of an agent that came back while the person chose.
 var ErrOpenAlready = errors.New("it is open already")
 
-// Restore opens the chosen agents, each in the tmux session and window that it had. It sends no
+// Restore opens the chosen agents, each in the tmux session, window and place that it had. It sends no
 // prompt and takes no focus. One that cannot be opened has a Problem, and does not stop the rest.
 // The head of a group goes to regroup.
 func (c *Core) Restore(ctx context.Context, chosen []Lost, regroup func(context.Context, store.Launch) (Opened, error), warn func(string)) ([]Restored, error) {
@@ -43,7 +42,7 @@ func (c *Core) Restore(ctx context.Context, chosen []Lost, regroup func(context.
 		return nil, err
 	}
 	var results []Restored
-	windows := map[string]string{} // from a lost window to the one that stands for it
+	windows := map[string]*window{} // by the lost one's server and id
 	for _, one := range chosen {
 		result := Restored{Lost: one}
 		switch {
@@ -56,7 +55,21 @@ func (c *Core) Restore(ctx context.Context, chosen []Lost, regroup func(context.
 		}
 		results = append(results, result)
 	}
+	for _, w := range windows {
+		if len(w.panes) < 2 {
+			continue
+		}
+		if err := c.Tmux().Arrange(ctx, w.id, w.layout, w.panes); err != nil {
+			warn("a window's panes are not laid out as they were: " + err.Error())
+		}
+	}
 	return results, ctx.Err()
+}
+
+// window stands for one that was lost.
+type window struct {
+	id, layout string
+	panes      map[string]string // from each lost pane to the one that stands for it
 }
 
 // reopen takes a new look, for an action that must not rest on this one.
@@ -66,19 +79,19 @@ func (c *Core) reopen() (*Core, error) {
 	return Open(options)
 }
 
-func (c *Core) bringBack(ctx context.Context, lost Lost, windows map[string]string, warn func(string)) (Opened, error) {
+func (c *Core) bringBack(ctx context.Context, lost Lost, windows map[string]*window, warn func(string)) (Opened, error) {
 	plan, err := c.planRestore(ctx, lost)
 	if err != nil {
 		return Opened{}, err
 	}
 	place := lost.Launch.Place
-	window := place.Server + place.Window
+	w := windows[place.Server+place.Window]
 	spec := tmux.Spec{Session: place.Session, WindowName: place.WindowName}
 	if c.View.NoContent {
 		spec.WindowName = ""
 	}
-	if now := windows[window]; now != "" && window != "" {
-		if spec.Beside, err = c.Tmux().Roomiest(ctx, now); err != nil {
+	if w != nil {
+		if spec.Beside, err = c.Tmux().Roomiest(ctx, w.id); err != nil {
 			return Opened{}, err
 		}
 		spec.Squeeze = true
@@ -87,7 +100,14 @@ func (c *Core) bringBack(ctx context.Context, lost Lost, windows map[string]stri
 	if err != nil {
 		return Opened{}, err
 	}
-	windows[window] = cmp.Or(windows[window], opened.Pane.Window)
+	if len(lost.Launch.LeftOut) > 0 {
+		warn(LeftOut(lost.Name, lost.Launch))
+	}
+	if w == nil && place.Window != "" {
+		windows[place.Server+place.Window] = &window{opened.Pane.Window, place.Layout, map[string]string{place.Pane: opened.Pane.ID}}
+	} else if w != nil && w.id == opened.Pane.Window {
+		w.panes[place.Pane] = opened.Pane.ID
+	}
 	if old := lost.Launch.Session; old.ID != "" && old.ID != plan.ID { // its name has gone to the session that replaces it
 		_ = c.update(func(tx *store.Tx) error { return tx.SetName(old, store.Name{}) }) // Forget fails too, and says why
 	}
@@ -97,6 +117,11 @@ func (c *Core) bringBack(ctx context.Context, lost Lost, windows map[string]stri
 	return opened, nil
 }
 
+// LeftOut says which flags of its last launch an agent has come back without.
+func LeftOut(name string, last store.Launch) string {
+	return name + " is back without " + strings.Join(last.LeftOut, " ") + ", which skein does not store; args in config.toml apply to every launch"
+}
+
 // modelIs reports whether a model that a transcript records is the one that a flag named, by alias or with its provider.
 func modelIs(recorded, named string) bool {
 	return strings.Contains(recorded, named) || strings.HasSuffix(named, "/"+recorded)
@@ -104,14 +129,15 @@ func modelIs(recorded, named string) bool {
 
 // RestoredJSON is a lost agent as programs see it.
 type RestoredJSON struct {
-	Name      string  `json:"name"`
-	Harness   string  `json:"harness"`
-	SessionID *string `json:"session_id"`
-	CWD       string  `json:"cwd"`
-	Window    *string `json:"window"`
-	ByHand    bool    `json:"by_hand"`
-	Pane      *string `json:"pane"`
-	Problem   *string `json:"problem"`
+	Name      string   `json:"name"`
+	Harness   string   `json:"harness"`
+	SessionID *string  `json:"session_id"`
+	CWD       string   `json:"cwd"`
+	Window    *string  `json:"window"`
+	ByHand    bool     `json:"by_hand"`
+	LeftOut   []string `json:"flags_left_out"`
+	Pane      *string  `json:"pane"`
+	Problem   *string  `json:"problem"`
 }
 
 // RestoredJSON describes a lost agent and what became of it.
@@ -119,7 +145,7 @@ func (v View) RestoredJSON(r Restored) RestoredJSON {
 	l := r.Launch
 	described := RestoredJSON{
 		Name: r.Name, Harness: l.Session.Harness, SessionID: OrNull(l.Session.ID), CWD: v.Folder(l.Dir), Window: OrNull(v.Window(l.Place)),
-		ByHand: l.ID == 0, Pane: OrNull(r.Opened.Pane.ID),
+		ByHand: l.ID == 0, LeftOut: append([]string{}, l.LeftOut...), Pane: OrNull(r.Opened.Pane.ID),
 	}
 	if _, id, _ := strings.Cut(r.Opened.Ref, ":"); described.Pane != nil {
 		described.SessionID = OrNull(id)

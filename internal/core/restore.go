@@ -131,7 +131,7 @@ func heldUnseen(s *catalog.Session) bool {
 // planRestore opens the agent's own session or, if that was never written, makes it again.
 func (c *Core) planRestore(ctx context.Context, lost Lost) (Plan, error) {
 	l := lost.Launch
-	options := LaunchOptions{Dir: l.Dir, Model: l.Model, Permissions: l.Permissions}
+	options := LaunchOptions{Dir: l.Dir, Model: l.Model, Permissions: l.Permissions, Args: l.Args}
 	if s := c.Find(l.Session); s != nil {
 		return c.planResumeAsLeft(s, options)
 	}
@@ -157,7 +157,7 @@ func (c *Core) planResumeAsLeft(s *catalog.Session, options LaunchOptions) (Plan
 	}
 	plan, err := c.PlanResume(s, options)
 	if _, cannot := errors.AsType[*harness.CannotResumeError](err); cannot {
-		plan, err = c.PlanResume(s, LaunchOptions{})
+		plan, err = c.PlanResume(s, LaunchOptions{Args: options.Args})
 	}
 	plan.Warnings = nil // that another process might hold it: Lost has looked at the panes
 	return plan, err

@@ -68,7 +68,7 @@ func (c *Core) checkResume(s *catalog.Session, options LaunchOptions) (plan Plan
 	if _, err := os.Stat(s.Source.Path); err != nil {
 		return plan, fmt.Errorf("the transcript of %s is gone: %w", s.ShortID, err)
 	}
-	plan.Harness, plan.ID, plan.Model, plan.Permissions = s.Harness, s.ID, options.Model, options.For(s).Permissions
+	plan.Harness, plan.ID, plan.Model, plan.Permissions, plan.Args = s.Harness, s.ID, options.Model, options.For(s).Permissions, options.Args
 	plan.Command, err = c.resumeCommand(s, options, dir)
 	return plan, err
 }

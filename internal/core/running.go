@@ -104,3 +104,11 @@ func (c *Core) releaseLeft(sessions *catalog.Catalog) {
 		}
 	}
 }
+
+// reportsItsSession says whether a process is the agent of a launch whose hooks tell which session it holds.
+func (c *Core) reportsItsSession(h harness.Harness, pid int) bool {
+	process := proc.Process{PID: pid}
+	return slices.ContainsFunc(c.Stored().Launches, func(l store.Launch) bool {
+		return l.Session.Harness == h.Info().Name && process.Below(l.PID) && process.Foreground(l.PID) && isAlive(l) && lastHeard(c.Env, l.ID).Session != ""
+	})
+}

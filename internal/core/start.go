@@ -58,7 +58,7 @@ func (c *Core) planFresh(h harness.Harness, options StartOptions, dir string) (p
 	}
 	choices := c.harnessOptions(h, options.LaunchOptions, dir)
 	choices.Assign = options.id
-	plan = Plan{Harness: h, Model: options.Model, Permissions: options.Permissions, Unwritten: true}
+	plan = Plan{Harness: h, Model: options.Model, Permissions: options.Permissions, Args: options.Args, Unwritten: true}
 	plan.Name.Text = options.Name
 	plan.Command, plan.ID, err = starter.Start(choices)
 	return plan, err

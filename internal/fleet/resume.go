@@ -34,9 +34,17 @@ func (f Fleet) Resume(ctx context.Context, group string, options ResumeOptions) 
 	if err != nil {
 		return Opened{}, err
 	}
+	last := l.launches[l.head.Launch]
+	asBefore := len(options.Args) == 0 && last.Session.Harness == l.head.Session.Harness
+	if asBefore {
+		options.Args = last.Args
+	}
 	opened, err := f.reopen(ctx, group, l.Head, core.LaunchOptions{Args: options.Args})
 	if err != nil {
 		return opened, err
+	}
+	if asBefore && len(last.LeftOut) > 0 {
+		opened.Warnings = append(opened.Warnings, core.LeftOut(l.head.Name, last))
 	}
 	for _, m := range l.members {
 		switch {

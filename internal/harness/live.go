@@ -22,6 +22,7 @@ type Holder struct {
 	ID     string    // the session; "" for one that cannot be named
 	Unsure bool      // the process only might hold it
 	Near   string    // with no ID: only sessions in, above or below this folder are in doubt
+	Since  time.Time // with Near: only the sessions of that very folder are, and those of others that were written to since
 	Locked time.Time // when it took the session's lock; zero for other evidence
 }
 
@@ -55,7 +56,8 @@ type Argv struct {
 	Forks     []string // flags that make it a fork, which holds only a session that Assigns names
 	Assigns   []string // flags that choose a new session's id
 	Commands  []string // subcommands that open no session
-	AnyFolder bool     // a process can switch to a session of any folder
+	AnyFolder bool     // a process offers the sessions of every folder alike
+	OwnFolder bool     // it offers those of its very folder, and can be made to open another's
 }
 
 // Holders reads the command lines of processes that left no better evidence.
@@ -80,6 +82,9 @@ func (a Argv) Holders(processes []proc.Process) []Holder {
 			holders = append(holders, Holder{PID: process.PID, ID: id})
 		case a.AnyFolder:
 			holders = append(holders, Holder{PID: process.PID, Unsure: true})
+		case a.OwnFolder:
+			started, _ := process.Started()
+			holders = append(holders, Holder{PID: process.PID, Unsure: true, Near: process.Env().Dir, Since: started})
 		default:
 			holders = append(holders, Holder{PID: process.PID, Unsure: true, Near: process.Env().Dir})
 		}

@@ -131,7 +131,7 @@ func (l *Lab) must(err error) {
 }
 
 func (l *Lab) close() {
-	if l.t.Failed() {
+	if l.t.Failed() { // replies that were held have just been let go
 		for _, pane := range l.Panes() {
 			l.t.Logf("screen of pane %s, titled %q:\n%s", pane.ID, l.Run(l.Home, "tmux", "display-message", "-p", "-t", pane.ID, "#{pane_title}").Stdout,
 				squeeze(l.Run(l.Home, "tmux", "capture-pane", "-p", "-t", pane.ID).Stdout))

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"skein/internal/session"
@@ -13,8 +14,10 @@ type Launch struct {
 	Session     Key
 	Dir, Model  string
 	Permissions session.Permissions
-	Started     time.Time
-	Ended       time.Time // when it was quit or closed; zero after a reboot or a killed tmux server
+	// Args are those of the person's own arguments that can be passed again. LeftOut names the other flags.
+	Args, LeftOut []string
+	Started       time.Time
+	Ended         time.Time // when it was quit or closed; zero after a reboot or a killed tmux server
 
 	// The CLI's process, or the one that watches over it in a pane.
 	PID        int
@@ -37,17 +40,19 @@ type Place struct {
 	Session    string
 	Window     string
 	WindowName string
+	Layout     string // of its window
 }
 
 func (t *Tx) launches(condition string, args ...any) ([]Launch, error) {
 	return query(t, func(l *Launch) []any {
 		return []any{
 			&l.ID, &l.Member, &l.Session.Harness, &l.Session.ID, &l.Dir, &l.Model, &l.Permissions, millis{&l.Started}, millis{&l.Ended}, &l.PID, &l.PIDStarted,
-			&l.Place.Socket, &l.Place.Server, &l.Place.Pane, &l.Place.Session, &l.Place.Window, &l.Place.WindowName,
+			&l.Place.Socket, &l.Place.Server, &l.Place.Pane, &l.Place.Session, &l.Place.Window, &l.Place.WindowName, &l.Place.Layout,
 			&l.Name.Text, &l.Name.Minted, &l.Origin.Kind, &l.Origin.Parent.Harness, &l.Origin.Parent.ID, &l.Origin.Entry, millis{&l.Origin.Time},
+			words{&l.Args}, words{&l.LeftOut},
 		}
 	}, `select id, member, harness, session, dir, model, permissions, started, ended, pid, pid_started,
-		socket, server, pane, tmux_session, window, window_name, name, minted, kind, parent_harness, parent_id, entry, started
+		socket, server, pane, tmux_session, window, window_name, layout, name, minted, kind, parent_harness, parent_id, entry, started, args, left_out
 		from launches where `+condition+` order by id`, args...)
 }
 
@@ -68,13 +73,13 @@ func (t *Tx) AddLaunch(l *Launch) (err error) {
 		return err
 	}
 	l.ID, err = t.insert(`insert into launches (harness, session, dir, model, permissions, started, pid, pid_started,
-		socket, server, pane, tmux_session, window, window_name, name, minted, kind, parent_harness, parent_id, entry)
-		values (?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		socket, server, pane, tmux_session, window, window_name, layout, name, minted, kind, parent_harness, parent_id, entry, args, left_out)
+		values (?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		l.Session.Harness, l.Dir, l.Model, l.Permissions, l.Started.UnixMilli(), l.PID, l.PIDStarted,
-		l.Place.Socket, l.Place.Server, l.Place.Pane, l.Place.Session, l.Place.Window, l.Place.WindowName,
-		l.Name.Text, l.Name.Minted, l.Origin.Kind, l.Origin.Parent.Harness, l.Origin.Parent.ID, l.Origin.Entry)
+		l.Place.Socket, l.Place.Server, l.Place.Pane, l.Place.Session, l.Place.Window, l.Place.WindowName, l.Place.Layout,
+		l.Name.Text, l.Name.Minted, l.Origin.Kind, l.Origin.Parent.Harness, l.Origin.Parent.ID, l.Origin.Entry, words{&l.Args}, words{&l.LeftOut})
 	if err == nil {
-		err = t.enlist(l)
+		err = cmp.Or(t.enlist(l), t.shareLayout(l.Place))
 	}
 	if err != nil || l.Session.ID == "" {
 		return err
@@ -116,7 +121,20 @@ func (t *Tx) SetLaunchName(launch int64, name Name) error {
 
 // MoveLaunch records where a launch's pane is now.
 func (t *Tx) MoveLaunch(launch int64, to Place) error {
-	return t.exec(`update launches set tmux_session = ?, window = ?, window_name = ? where id = ?`, to.Session, to.Window, to.WindowName, launch)
+	return cmp.Or(
+		t.exec(`update launches set tmux_session = ?, window = ?, window_name = ? where id = ?`, to.Session, to.Window, to.WindowName, launch),
+		t.shareLayout(to))
+}
+
+// shareLayout gives all that is recorded in a window the layout that it was last seen with.
+func (t *Tx) shareLayout(seen Place) error {
+	if seen.Window == "" {
+		return nil
+	}
+	const change = ` set layout = ? where server = ? and window = ?`
+	return cmp.Or(
+		t.exec(`update launches`+change+` and ended = 0`, seen.Layout, seen.Server, seen.Window),
+		t.exec(`update sightings`+change, seen.Layout, seen.Server, seen.Window))
 }
 
 // EndLaunch records that a launch is over, and is not to be restored.

@@ -64,3 +64,24 @@ func (m millis) Value() (driver.Value, error) {
 	}
 	return m.time.UnixMilli(), nil
 }
+
+// words is a column for arguments, each ended by the NUL that none can hold.
+type words struct{ list *[]string }
+
+// Value implements driver.Valuer.
+func (w words) Value() (driver.Value, error) {
+	var data []byte
+	for _, word := range *w.list {
+		data = append(append(data, word...), 0)
+	}
+	return data, nil
+}
+
+// Scan implements sql.Scanner.
+func (w words) Scan(value any) error {
+	*w.list = nil
+	if data, _ := value.([]byte); len(data) > 0 {
+		*w.list = strings.Split(string(data[:len(data)-1]), "\x00")
+	}
+	return nil
+}

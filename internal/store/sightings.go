@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Sighting is a session that was last seen running, whoever started it.
 type Sighting struct {
@@ -21,10 +24,10 @@ func (t *Tx) sightings() ([]Sighting, error) {
 	return query(t, func(s *Sighting) []any {
 		return []any{
 			&s.Session.Harness, &s.Session.ID, &s.Launch, &s.Dir, millis{&s.Looked}, &s.PID, &s.PIDStarted, &s.Host, &s.HostStarted,
-			&s.Place.Socket, &s.Place.Server, &s.Place.Pane, &s.Place.Session, &s.Place.Window, &s.Place.WindowName,
+			&s.Place.Socket, &s.Place.Server, &s.Place.Pane, &s.Place.Session, &s.Place.Window, &s.Place.WindowName, &s.Place.Layout,
 		}
 	}, `select harness, session, launch, dir, looked, pid, pid_started, host, host_started,
-		socket, server, pane, tmux_session, window, window_name from sightings`)
+		socket, server, pane, tmux_session, window, window_name, layout from sightings`)
 }
 
 // Sight records a sighting, in place of any of the same session, process or pane.
@@ -33,9 +36,10 @@ func (t *Tx) Sight(s Sighting) error {
 		s.PID, s.PIDStarted, s.Place.Server, s.Place.Pane); err != nil {
 		return err
 	}
-	return t.exec(`insert or replace into sightings values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	err := t.exec(`insert or replace into sightings values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		s.Session.Harness, s.Session.ID, s.Launch, s.Dir, max(0, s.Looked.UnixMilli()), s.PID, s.PIDStarted, s.Host, s.HostStarted,
-		s.Place.Socket, s.Place.Server, s.Place.Pane, s.Place.Session, s.Place.Window, s.Place.WindowName)
+		s.Place.Socket, s.Place.Server, s.Place.Pane, s.Place.Session, s.Place.Window, s.Place.WindowName, s.Place.Layout)
+	return cmp.Or(err, t.shareLayout(s.Place))
 }
 
 // Unsight forgets a sighting, unless the session has been seen in another process since.

@@ -43,11 +43,7 @@ func (s Server) Open(ctx context.Context, spec Spec) (Pane, error) {
 		return s.create(ctx, spec, command{"split-window", direction, "-t", spec.Beside.ID})
 	}
 	if spec.Squeeze && spec.Beside != nil {
-		direction := "-v"
-		if spec.Beside.Width*minHeight > spec.Beside.Height*minWidth {
-			direction = "-h"
-		}
-		if pane, err := s.create(ctx, spec, command{"split-window", direction, "-t", spec.Beside.ID}); err == nil {
+		if pane, err := s.squeeze(ctx, spec); err == nil {
 			return pane, nil
 		}
 	}
@@ -60,6 +56,14 @@ func (s Server) Open(ctx context.Context, spec Spec) (Pane, error) {
 	}
 	pane.OwnsBorders = true
 	return pane, nil
+}
+
+func (s Server) squeeze(ctx context.Context, spec Spec) (Pane, error) {
+	direction := "-v"
+	if spec.Beside.Width*minHeight > spec.Beside.Height*minWidth {
+		direction = "-h"
+	}
+	return s.create(ctx, spec, command{"split-window", direction, "-t", spec.Beside.ID})
 }
 
 func splitDirection(pane *Pane) string {

@@ -18,6 +18,7 @@ type Pane struct {
 	Session, SessionID string
 	Window, WindowName string
 	WindowIndex, Index int
+	Layout             string // of its window, for Arrange
 
 	PID           int
 	Dir           string // of its foreground process
@@ -55,7 +56,7 @@ func (p *Pane) fields() []field {
 	return []field{
 		{"#{socket_path}", &p.Socket}, {"#{pid}.#{start_time}", &p.Server}, {"#{pane_id}", &p.ID},
 		{"#{session_name}", &p.Session}, {"#{session_id}", &p.SessionID}, {"#{window_id}", &p.Window}, {"#{window_name}", &p.WindowName},
-		{"#{window_index}", &p.WindowIndex}, {"#{pane_index}", &p.Index},
+		{"#{window_index}", &p.WindowIndex}, {"#{pane_index}", &p.Index}, {"#{window_layout}", &p.Layout},
 		{"#{pane_pid}", &p.PID}, {"#{pane_current_path}", &p.Dir}, {"#{pane_title}", &p.Title},
 		{"#{pane_width}", &p.Width}, {"#{pane_height}", &p.Height}, {"#{pane_dead}", &p.Dead}, {"#{pane_in_mode}", &p.InMode},
 		{"#{&&:#{pane_active},#{window_active_clients}}", &p.Watched}, {"#{cursor_x}", &p.CursorX}, {"#{cursor_y}", &p.CursorY},

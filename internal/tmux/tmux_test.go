@@ -140,3 +140,22 @@ func TestFocusReachesAnotherWindowBehindAZoom(t *testing.T) {
 		t.Errorf("%s is active, want %s", active, hidden.ID)
 	}
 }
+
+func TestArrangeGivesEachPaneItsPlaceAndSharesOutTheRest(t *testing.T) {
+	s := private(t)
+	left := open(t, s, Spec{})
+	top := open(t, s, Spec{Beside: &left})
+	missing := open(t, s, Spec{Beside: &top})
+	must(s.run(t.Context(), command{"resize-pane", "-t", left.ID, "-x", "70"}))(t)
+	layout := must(s.Pane(t.Context(), missing.ID))(t).Layout
+
+	first := open(t, s, Spec{})
+	second := open(t, s, Spec{Beside: &first})
+	if err := s.Arrange(t.Context(), first.Window, layout, map[string]string{top.ID: first.ID, left.ID: second.ID}); err != nil {
+		t.Fatal(err)
+	}
+	got := must(s.run(t.Context(), command{"list-panes", "-t", first.Window, "-F", "#{pane_id} #{pane_width}x#{pane_height}"}))(t)
+	if want := second.ID + " 70x50\n" + first.ID + " 129x50\n"; got != want {
+		t.Errorf("the panes are\n%swant\n%s", got, want)
+	}
+}

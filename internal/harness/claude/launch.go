@@ -75,3 +75,22 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 func (Harness) WideningFlags() []string {
 	return []string{"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--permission-mode", "--allowedTools", "--allowed-tools"}
 }
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{
+			"--bare", "--chrome", "--no-chrome", "--ide", "--disable-slash-commands", "--restricted", "--safe-mode",
+			"--strict-mcp-config", "--verbose", "--ax-screen-reader",
+		},
+		Single: []string{
+			"--agent", "--agents", "--append-system-prompt", "--append-system-prompt-file", "--system-prompt",
+			"--system-prompt-file", "--autocompact", "--effort", "--fallback-model", "--plugin-dir", "--setting-sources",
+			"--settings",
+		},
+		Lists: []string{
+			"--add-dir", "--allowedTools", "--allowed-tools", "--disallowedTools", "--disallowed-tools", "--tools",
+			"--mcp-config", "--betas",
+		},
+	}
+}

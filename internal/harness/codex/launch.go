@@ -89,3 +89,11 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 func (Harness) WideningFlags() []string {
 	return []string{"--dangerously-bypass-approvals-and-sandbox", "--yolo", "--full-auto", "--approve-for-me", "--sandbox", "-s", "--ask-for-approval", "-a"}
 }
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{"--oss", "--search", "--no-alt-screen", "--no-daemon", "--strict-config"},
+		Single:   []string{"--config", "-c", "--enable", "--disable", "--local-provider", "--profile", "-p", "--add-dir"},
+	}
+}

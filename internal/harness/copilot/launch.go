@@ -67,3 +67,21 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 func (Harness) WideningFlags() []string {
 	return []string{"--allow-all", "--yolo", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--allow-tool"}
 }
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{
+			"--disable-builtin-mcps", "--disallow-temp-dir", "--experimental", "--no-ask-user", "--no-custom-instructions",
+			"--no-remote", "--screen-reader",
+		},
+		Single: []string{
+			"--add-dir", "--additional-mcp-config", "--agent", "--context", "--disable-mcp-server", "--enable-mcp-server",
+			"--plugin-dir", "--reasoning-effort",
+		},
+		Lists: []string{
+			"--allow-tool", "--deny-tool", "--available-tools", "--excluded-tools", "--allow-url", "--deny-url",
+			"--secret-env-vars",
+		},
+	}
+}

@@ -65,3 +65,14 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 func (Harness) WideningFlags() []string {
 	return []string{"--yolo", "-y", "--approval-mode", "--allowed-tools"}
 }
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{"--sandbox", "-s", "--screen-reader"},
+		Lists: []string{
+			"--policy", "--admin-policy", "--allowed-mcp-server-names", "--allowed-tools", "--extensions", "-e",
+			"--include-directories",
+		},
+	}
+}

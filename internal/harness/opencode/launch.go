@@ -79,3 +79,11 @@ func command(options harness.Options, args ...string) harness.Command {
 func (Harness) WideningFlags() []string {
 	return []string{"--agent", "--auto"}
 }
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{"--pure", "--mini"},
+		Single:   []string{"--log-level"},
+	}
+}

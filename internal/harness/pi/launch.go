@@ -8,12 +8,11 @@ import (
 	"skein/internal/session"
 )
 
-// Live implements harness.Harness. pi keeps no lock and soon overwrites its
-// command line, and it can open a session of any folder.
+// Live implements harness.Harness. pi keeps no lock and soon overwrites its command line.
 func (Harness) Live(probe harness.Probe) []harness.Holder {
 	return harness.Argv{
 		Opens: []string{"--session"}, Forks: []string{"--fork"}, Assigns: []string{"--session-id"},
-		Commands: []string{"install", "remove", "update", "list", "config", "--version"}, AnyFolder: true,
+		Commands: []string{"install", "remove", "update", "list", "config", "--version"}, OwnFolder: true,
 	}.Holders(probe.Processes)
 }
 
@@ -62,4 +61,18 @@ func command(options harness.Options, args ...string) (harness.Command, error) {
 // WideningFlags implements harness.Widenable.
 func (Harness) WideningFlags() []string {
 	return []string{"--tools", "-t"}
+}
+
+// StandingFlags implements harness.Configurable.
+func (Harness) StandingFlags() harness.Flags {
+	return harness.Flags{
+		Switches: []string{
+			"--no-tools", "-nt", "--no-builtin-tools", "-nbt", "--no-extensions", "-ne", "--no-mcp", "--no-skills", "-ns",
+			"--no-context-files", "-nc", "--no-approve", "-na", "--offline",
+		},
+		Single: []string{
+			"--system-prompt", "--append-system-prompt", "--models", "--tools", "-t", "--exclude-tools", "-xt", "--extension",
+			"-e", "--skill", "--prompt-template", "--theme", "--use-theme", "--tui-mode",
+		},
+	}
 }

@@ -118,6 +118,23 @@ func TestProcessesElsewhere(t *testing.T) {
 	h.wantState("beside a process in an unrelated folder", catalog.Resumable)
 }
 
+func TestPiCastsDoubtOnlyOnItsFolderAndOnLaterWrites(t *testing.T) {
+	h := newHome(t)
+	write := func(dir string, at time.Time) {
+		path := h.Write(".pi/agent/sessions/--app--/now_"+id+".jsonl", fmt.Sprintf(`{"type":"session","version":3,"id":%q,"cwd":%q}
+{"type":"message","id":"a1","parentId":null,"message":{"role":"user","content":"hi"}}
+`, id, dir))
+		h.Check(os.Chtimes(path, at, at))
+	}
+	h.start("pi")
+	write(h.Path("below"), time.Now().Add(-time.Hour))
+	h.wantState("in another folder", catalog.Resumable)
+	write(h.Path("below"), time.Now().Add(time.Second))
+	h.wantState("written to since pi began", catalog.Unknown)
+	write(h.Dir, time.Now().Add(-time.Hour))
+	h.wantState("in pi's folder", catalog.Unknown)
+}
+
 func TestAlreadyRunning(t *testing.T) {
 	h := newHome(t)
 	h.Write(file, user(0, "hi", in(h.Dir)))
