@@ -40,17 +40,22 @@ func (e Exchange) tokens() (total int64) {
 
 // Ends keeps a text's start and end, within limit bytes, and says how much is missing between them.
 func Ends(text string, limit int) string {
-	const notice = 40
 	if len(text) <= limit {
 		return text
 	}
+	return joinEnds(text, text, len(text), limit)
+}
+
+// joinEnds is Ends for a text of a size, given as two longer ends.
+func joinEnds(start, end string, size, limit int) string {
+	const notice = 40
 	half := max(limit-notice, 0) / 2
-	head, tail := half, len(text)-half
-	for head > 0 && !utf8.RuneStart(text[head]) {
+	head, tail := half, len(end)-half
+	for head > 0 && !utf8.RuneStart(start[head]) {
 		head--
 	}
-	for tail < len(text) && !utf8.RuneStart(text[tail]) {
+	for tail < len(end) && !utf8.RuneStart(end[tail]) {
 		tail++
 	}
-	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:head], tail-head, text[tail:])
+	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", start[:head], size-head-len(end[tail:]), end[tail:])
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"skein/internal/redact"
+	"skein/internal/safetext"
 	"skein/internal/session"
 )
 
@@ -127,6 +129,18 @@ func TestAPromptThatWasStoredWithHalfASecretIsReplacedByItsMaskedCopy(t *testing
 	h := readAs(Reading{Mask: true}, prompt("use "+key[:12]+"…"), block{Kind: session.Prompt, Text: "use " + key, Echo: true})
 	expect(t, outline(h), "prompt use [REDACTED:github-token]")
 	expect(t, h.Lost.Secrets, 1)
+}
+
+func TestAHugeOutputIsMaskedAcrossBothCuts(t *testing.T) {
+	padding, lines := strings.Repeat("x ", LongOutput/4-20), strings.Repeat(" y\n", 1<<18)
+	for _, output := range []string{
+		padding + key + lines + key + " " + padding,
+		lines + "SIGNING_SECRET=" + strings.Repeat("aB3", redact.Reach),
+		strings.Repeat("\x1b[0m", (LongOutput+redact.Reach)/4-3) + key + lines,
+	} {
+		h := readAs(Reading{Mask: true}, prompt("go"), call("1", "make"), result("1", output))
+		expect(t, h.Exchanges[0][1].Calls[0].Output, Ends(redact.Mask(safetext.Block(output)), LongOutput))
+	}
 }
 
 func TestCleanKeepsSecretsAndDropsEscapes(t *testing.T) {

@@ -46,16 +46,14 @@ func (how Reading) take(node int32, entry *session.Entry, whole bool) step {
 			return text
 		}
 		text, limit := carried(b)
+		prepare := clean
 		if how.Mask && (limit > 0 || b.Kind == session.Context) {
-			text = maskJSON(text, clean)
-		} else {
-			text = clean(text)
+			prepare = func(text string) string { return maskJSON(text, clean) }
 		}
-		// The cut comes after the mask, since half a secret has no shape.
-		if p.shortened = !whole && limit > 0 && len(text) > limit; p.shortened {
-			p.text = Ends(text, limit)
+		if whole || limit == 0 {
+			p.text = strings.Clone(prepare(text))
 		} else {
-			p.text = strings.Clone(text)
+			p.text, p.shortened = preparedEnds(text, limit, prepare)
 		}
 		if p.tool = strings.Clone(clean(b.Tool)); b.Kind == session.Prompt {
 			if p.typed = p.text; p.text != b.Text {
@@ -67,6 +65,21 @@ func (how Reading) take(node int32, entry *session.Entry, whole bool) step {
 		}
 	}
 	return s
+}
+
+// preparedEnds is a copy of Ends of the prepared text. The cut comes after the mask, since half a secret has no shape.
+func preparedEnds(text string, limit int, prepare func(string) string) (ends string, shortened bool) {
+	head, tail := redact.Head(text, limit), redact.Tail(text, limit)
+	if middle := len(text) - len(head) - len(tail); middle > 0 && !strings.HasPrefix(text, "{") { // JSON is masked from its start
+		head, tail = prepare(head), prepare(tail)
+		if min(len(head), len(tail)) > limit+redact.Reach/2 { // else so much was removed that a cut lies near what is kept
+			return joinEnds(head, tail, len(head)+middle+len(tail), limit), true
+		}
+	}
+	if text = prepare(text); len(text) > limit {
+		return Ends(text, limit), true
+	}
+	return strings.Clone(text), false
 }
 
 // carried returns the text that a history takes from a block, and the size that it is shortened to, if any.

@@ -38,7 +38,7 @@ func (v View) Line(text string) string { return safetext.Line(v.Text(text)) }
 
 // Start is as much of Line as fits in so many cells.
 func (v View) Start(text string, cells int) string {
-	return term.Fit(safetext.Start(v.Text(text), 8*cells), cells)
+	return term.Fit(safetext.Start(v.Text(redact.Head(strings.TrimSpace(text), 8*cells)), 8*cells), cells)
 }
 
 // Title returns what a session is called, on one line.

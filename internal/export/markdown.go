@@ -108,12 +108,11 @@ func fenced(text string) string {
 	if text = strings.Trim(text, "\n"); text == "" {
 		return ""
 	}
-	longest, run := 2, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest := 2
+	for at, rest := strings.Index(text, "```"), text; at >= 0; at = strings.Index(rest, "```") {
+		run := rest[at:]
+		rest = strings.TrimLeft(run, "`")
+		longest = max(longest, len(run)-len(rest))
 	}
 	fence := strings.Repeat("`", longest+1)
 	return fence + "\n" + text + "\n" + fence

@@ -94,18 +94,31 @@ func (l *Layout) excerpt(colour term.Colour, text string) {
 		l.wrap(bar, colour, text)
 		return
 	}
-	lines := strings.Split(text, "\n")
-	if len(lines) == 1 && len(text) <= 1<<20 { // one long line has a start and an end too
-		lines = term.Wrap(text, cmp.Or(l.room(2), pipeWidth-2))
+	head, left, tail := ends(text, cmp.Or(l.room(2), pipeWidth-2))
+	for _, line := range head {
+		l.fit(bar + l.Style.Paint(colour, line))
 	}
-	for i, line := range lines {
-		switch left := len(lines) - keptHead - keptTail; {
-		case left <= 1 || i < keptHead || i >= keptHead+left:
-			l.fit(bar + l.Style.Paint(colour, line))
-		case i == keptHead:
-			l.fit(l.Style.Paint(term.Dim, "┊ "+term.Plural(left, "more line")))
-		}
+	if left > 0 {
+		l.fit(l.Style.Paint(term.Dim, "┊ "+term.Plural(left, "more line")))
 	}
+	for _, line := range tail {
+		l.fit(bar + l.Style.Paint(colour, line))
+	}
+}
+
+// ends returns the first and last lines of a text, and how many lie between them.
+func ends(text string, width int) (head []string, left int, tail []string) {
+	if !strings.Contains(text, "\n") && len(text) <= 1<<20 { // one long line has a start and an end too
+		text = strings.Join(term.Wrap(text, width), "\n")
+	}
+	if left = strings.Count(text, "\n") + 1 - keptHead - keptTail; left <= 1 {
+		return strings.Split(text, "\n"), 0, nil
+	}
+	from := len(text)
+	for range keptTail {
+		from = strings.LastIndexByte(text[:from], '\n')
+	}
+	return strings.SplitN(text, "\n", keptHead+1)[:keptHead], left, strings.Split(text[from+1:], "\n")
 }
 
 // markdown adds a reply, with its headings, emphasis and code picked out.

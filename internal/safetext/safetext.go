@@ -3,6 +3,7 @@ package safetext
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,21 +16,33 @@ func Block(text string) string {
 	if isPlain(text) {
 		return text
 	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if strings.Contains(text, "\x1b") {
-		// A line at a time, so that a sequence that never ends cannot swallow the rest.
-		lines := strings.Split(text, "\n")
-		for i, line := range lines {
-			lines[i] = ansi.Strip(line)
+	var out strings.Builder
+	out.Grow(len(text))
+	// A line at a time, so that a sequence that never ends cannot swallow the rest.
+	for line := range strings.Lines(text) {
+		if isPlain(line) {
+			out.WriteString(line)
+			continue
 		}
-		text = strings.Join(lines, "\n")
+		line, ended := strings.CutSuffix(strings.ToValidUTF8(line, "\uFFFD"), "\n")
+		if strings.Contains(line, "\x1b") {
+			line = ansi.Strip(line)
+		}
+		if ended {
+			line = strings.TrimSuffix(line, "\r") + "\n"
+		}
+		out.WriteString(strings.Map(safeRune, line))
 	}
-	return strings.Map(func(r rune) rune {
-		if Unsafe(r) {
-			return -1
-		}
-		return r
-	}, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	return out.String()
+}
+
+func safeRune(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	} else if Unsafe(r) {
+		return -1
+	}
+	return r
 }
 
 // Line is Block on one line, with each run of white space as one space.
@@ -49,9 +62,9 @@ func Start(text string, bytes int) string {
 }
 
 func isPlain(text string) bool {
-	for text = text[printable(text):]; text != ""; text = text[printable(text):] {
+	for text = text[asciiText(text):]; text != ""; text = text[asciiText(text):] {
 		r, size := utf8.DecodeRuneInString(text)
-		if Unsafe(r) || r == utf8.RuneError {
+		if Unsafe(r) || r == utf8.RuneError && size == 1 {
 			return false
 		}
 		text = text[size:]
@@ -59,9 +72,23 @@ func isPlain(text string) bool {
 	return true
 }
 
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// asciiText counts the leading bytes that are printable, tabs or line ends, to the last whole eight.
+func asciiText(text string) (n int) {
+	for ; n+8 <= len(text); n += 8 {
+		x := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
+		low := x &^ highs // so that no sum carries into the next byte
+		from := func(c uint64) uint64 { return low + (0x80-c)*ones }
+		if bad := (x | from(0x7f) | ^(from(' ') | from('\t')&^from('\n'+1))) & highs; bad != 0 {
+			return n + bits.TrailingZeros64(bad)/8
+		}
+	}
+	return n
+}
+
 // printable counts the leading bytes from space to tilde, eight at a time.
 func printable(text string) (n int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
 		if x := binary.LittleEndian.Uint64([]byte(text[n : n+8])); ((x-' '*ones)|(x+ones)|x)&highs != 0 {
 			break

@@ -26,3 +26,14 @@ func TestLine(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryByteIsJudgedAlikeAtEveryPlace(t *testing.T) {
+	for c := range 256 {
+		for at := range 17 {
+			text := strings.Repeat("a", at) + string([]byte{byte(c)}) + strings.Repeat("a", 16-at)
+			if want := c == '\t' || c == '\n' || ' ' <= c && c <= '~'; (Block(text) == text) != want {
+				t.Errorf("Block(%q) = %q", text, Block(text))
+			}
+		}
+	}
+}
