@@ -82,15 +82,17 @@ func (r readOnly) Connect(context.Context) (driver.Conn, error) {
 	}
 	wal, hasWAL := dirscan.Stat(path + "-wal")
 	_, hasIndex := dirscan.Stat(path + "-shm")
-	mode := "readonly_shm=1&_pragma=busy_timeout(2000)"
+	const smallCache = "&_pragma=cache_size(-256)"
+	mode := "readonly_shm=1&_pragma=busy_timeout(2000)" + smallCache
 	switch {
 	case hasWAL && hasIndex:
 	case wal.Size == 0: // no writer and no log; a plain open would create both side files
-		mode = "immutable=1"
+		mode = "immutable=1" + smallCache
 	default: // a log without its index, as in a copy: build the index in memory
+		// No other pragma may come first: it would read the database, which needs that index.
 		mode = "vfs=" + lockFreeVFS() + "&_pragma=locking_mode(exclusive)"
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=cache_size(-256)&" + mode}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&" + mode}
 	return r.Driver().Open(location.String())
 }
 
