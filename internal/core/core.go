@@ -5,6 +5,7 @@ package core
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -118,6 +119,9 @@ func (c *Core) Warnings() []string {
 		if len(store.Problems) > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s sessions are missing: %v%s", store.Harness.Info().Title, store.Problems[0], andMore(len(store.Problems))))
 		}
+		if len(store.Strays) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s is not listed: %s%s", c.Env.Tilde(slices.Min(store.Strays)), strayReason, andMore(len(store.Strays))))
+		}
 	}
 	var unreadable []error
 	var unknown []*catalog.Transcript
@@ -137,6 +141,8 @@ func (c *Core) Warnings() []string {
 	}
 	return warnings
 }
+
+const strayReason = "it looks like a transcript, in a layout that skein does not know"
 
 func andMore(count int) string {
 	if count == 1 {

@@ -98,6 +98,9 @@ func (c *Core) examine(h harness.Harness) HarnessReport {
 		for _, problem := range store.Problems {
 			r.Skipped = append(r.Skipped, Skipped{Path: store.Root, Reason: problem.Error(), Fault: true})
 		}
+		for _, path := range slices.Sorted(slices.Values(store.Strays)) {
+			r.Skipped = append(r.Skipped, Skipped{Path: path, Reason: strayReason, Fault: true})
+		}
 	}
 	for _, s := range c.Catalog.Sessions() { // this also tells each transcript its session
 		if s.Harness == h {

@@ -26,6 +26,7 @@ type Scan struct {
 	Batches  [][]Source
 	Locks    []LockFile
 	Problems []error
+	Strays   []string // files that look like transcripts, in a layout that skein does not know
 	Folders  []string // in which a new transcript or a sign of life would appear; some may not exist
 }
 
