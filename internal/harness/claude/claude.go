@@ -30,7 +30,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 6}
+	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 7}
 }
 
 // Roots implements harness.Harness.
@@ -42,6 +42,8 @@ func (Harness) Discover(scan *harness.Scan) {
 	parallel.Each(scan.List(dirscan.Join(scan.Root, "projects")).Dirs, func(_ int, folder string) {
 		listing := scan.List(folder)
 		scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
+		scan.AddStrays(listing.Files)
+		scan.AddStrayFolders(listing)
 		for _, beside := range listing.Dirs {
 			addSubagents(scan, dirscan.Join(beside, "subagents"), filepath.Base(beside), 3)
 		}

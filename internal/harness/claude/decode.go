@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"skein/internal/harness/decode"
 	"skein/internal/session"
@@ -38,6 +39,10 @@ func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
 		}
 	default:
 		if !v.Exists("uuid") && kind != "user" && kind != "assistant" {
+			if v.Exists("message", "role") && !strings.HasPrefix(kind, "api-request") {
+				d.Unknown("Claude Code record", kind, v)
+				d.Emit()
+			}
 			// A file of new bookkeeping is only empty. One of nothing but speech in a new shape is not.
 			return kind != "" && !v.Exists("role") && !v.Exists("message") && !v.Exists("text")
 		}
@@ -58,6 +63,7 @@ func (t transcript) node(d *decode.Decoder, v *decode.Value, kind string) {
 		d.Op, d.Agent = session.Aside, cmp.Or(decode.Str(v, "agentId"), "subagent")
 	case kind == "progress": // hangs off a call, and must not become the leaf
 		d.Op = session.Aside
+	case kind == "system" && closesTurn(decode.Str(v, "subtype")):
 	case v.Exists("parentUuid"):
 		d.Op, d.Parent = session.Attach, cmp.Or(decode.Str(v, "parentUuid"), decode.Str(v, "logicalParentUuid"))
 	}
@@ -72,12 +78,20 @@ func (t transcript) node(d *decode.Decoder, v *decode.Value, kind string) {
 		attachment(d, v)
 	case "system":
 		system(d, v)
+	default:
+		d.Unknown("Claude Code record", kind, v)
 	}
 	if d.Op == session.Aside {
 		d.Facts = session.Facts{}
 		return
 	}
 	t.facts(d, v)
+}
+
+// closesTurn recognises the notes that Claude Code writes late, often with a parent from before
+// the reply. No rewind begins with one, so they follow the leaf and the reply is not abandoned.
+func closesTurn(subtype string) bool {
+	return subtype == "stop_hook_summary" || subtype == "turn_duration" || subtype == "api_error"
 }
 
 func (t transcript) facts(d *decode.Decoder, v *decode.Value) {
@@ -106,8 +120,10 @@ func assistant(d *decode.Decoder, v *decode.Value) {
 		d.AddText(session.Failure, content)
 		return
 	} else if model == "<synthetic>" {
-		d.AddText(session.Injected, content)
+		synthetic(d, d.Content(content))
 		return
+	} else if content == nil {
+		d.Facts.Unknown = "a Claude Code reply without content"
 	}
 	d.Model, d.Facts.Model, d.Request, d.Stop = model, model, decode.Str(message, "id"), decode.Str(message, "stop_reason")
 	usage := message.Get("usage")
@@ -119,14 +135,32 @@ func assistant(d *decode.Decoder, v *decode.Value) {
 		d.AddText(session.Reply, content)
 	}
 	for _, block := range content.GetArray() {
-		switch decode.Str(block, "type") {
+		switch kind := decode.Str(block, "type"); kind {
 		case "text":
 			d.AddText(session.Reply, block.Get("text"))
 		case "thinking", "redacted_thinking":
 			d.AddText(session.Thinking, block.Get("thinking"))
-		case "tool_use", "server_tool_use":
+		case "tool_use", "server_tool_use", "mcp_tool_use":
 			toolUse(d, block)
+		default:
+			if strings.HasSuffix(kind, "_tool_result") {
+				serverResult(d, block)
+			} else {
+				d.Unknown("Claude Code block", kind, block)
+			}
 		}
+	}
+}
+
+// synthetic sorts a reply that Claude Code made up itself. That is also how it keeps one that was interrupted.
+func synthetic(d *decode.Decoder, text string) {
+	switch {
+	case text == "", text == "No response requested.", text == "(no content)":
+		d.Add(session.Injected, text)
+	case decode.Opens(text, "API Error", "Claude AI usage limit reached", "Prompt is too long", "Invalid API key"):
+		d.Add(session.Failure, text)
+	default:
+		d.Add(session.Reply, text)
 	}
 }
 
@@ -162,6 +196,8 @@ func system(d *decode.Decoder, v *decode.Value) {
 		if command, ok := slashCommand(d.Text(v, "content")); ok {
 			d.Add(session.Command, command)
 		}
+	case "away_summary": // the model's recap, for a person who comes back
+		d.AddText(session.Reply, v.Get("content")).Echo = true
 	case "api_error":
 		d.AddValues(session.Failure, cmp.Or(v.Get("error", "message"), v.Get("error", "error"), v.Get("error")))
 	}

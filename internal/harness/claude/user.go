@@ -24,7 +24,7 @@ const (
 func authorOf(v *decode.Value) author {
 	origin, source := decode.Str(v, "origin", "kind"), decode.Str(v, "promptSource")
 	switch {
-	case origin != "" && origin != "human":
+	case origin != "" && origin != "human", decode.Str(v, "commandMode") == "task-notification":
 		return program
 	case v.GetBool("isMeta"):
 		return claude
@@ -38,11 +38,14 @@ func authorOf(v *decode.Value) author {
 
 func user(d *decode.Decoder, v *decode.Value) {
 	content := v.Get("message", "content")
-	if v.GetBool("isCompactSummary") {
+	switch {
+	case content == nil:
+		d.Facts.Unknown = "a Claude Code prompt without content"
+	case v.GetBool("isCompactSummary"):
 		d.AddText(session.Compaction, content)
-		return
+	default:
+		userContent(d, content, authorOf(v))
 	}
-	userContent(d, content, authorOf(v))
 }
 
 // mendCaveat keeps the history whole in version 1, which wrote the caveat before
@@ -62,9 +65,9 @@ func userContent(d *decode.Decoder, content *decode.Value, by author) {
 		userText(d, d.Text(content), by)
 	}
 	for _, block := range blocks {
-		switch decode.Str(block, "type") {
+		switch kind := decode.Str(block, "type"); kind {
 		case "tool_result":
-			d.AddResult(decode.Str(block, "tool_use_id"), block.Get("content"), block.GetBool("is_error"))
+			toolResult(d, block)
 			by = claude // text beside a result is the harness's commentary
 		case "text":
 			userText(d, d.Text(block, "text"), by)
@@ -72,6 +75,8 @@ func userContent(d *decode.Decoder, content *decode.Value, by author) {
 			d.Add(session.Image, "")
 		case "":
 			userText(d, d.Text(block), by)
+		default:
+			d.Unknown("Claude Code block", kind, block)
 		}
 	}
 	if kinds := d.Kinds(); kinds == session.KindsOf(session.Image) && by != claude {
@@ -86,7 +91,7 @@ func userText(d *decode.Decoder, text string, by author) {
 	switch {
 	case strings.TrimSpace(text) == "":
 	case by == program, d.Agent != "" && by != claude: // a subagent's brief comes from its parent
-		d.Add(session.Message, text)
+		d.Add(session.Message, unwrapMessage(text))
 	case decode.Opens(typed, "[Request interrupted by user") && by != person:
 		d.Add(session.Interrupt, "")
 	case by == claude, typed == "":
@@ -112,8 +117,9 @@ func unlabelled(d *decode.Decoder, text string) {
 		stdout, _ := decode.Between(text, "bash-stdout")
 		stderr, _ := decode.Between(text, "bash-stderr")
 		d.Add(session.ToolResult, d.Lines(stdout, stderr))
-	case decode.Opens(text, "<task-notification>", "<teammate-message", "<bash-notification>", "<agent-notification>"):
-		d.Add(session.Message, text)
+	case decode.Opens(text, "<task-notification>", "<teammate-message", "<bash-notification>", "<agent-notification>",
+		"<cross-session-message", "<scheduled-task ", "<coordinator-task", "<fork-boilerplate>", "<channel source="):
+		d.Add(session.Message, unwrapMessage(text))
 	case decode.Opens(text, "This session is being continued from a previous conversation"):
 		d.Add(session.Compaction, text)
 	case decode.Opens(text, "<local-command-", "<user-prompt-submit-hook>", "<user-memory-input>", "<system-reminder>",
@@ -122,6 +128,17 @@ func unlabelled(d *decode.Decoder, text string) {
 	default:
 		prompt(d, text)
 	}
+}
+
+// unwrapMessage removes the tags around a teammate's brief or a scheduled task, which would else be its session's title.
+func unwrapMessage(text string) string {
+	for _, tag := range [...]string{"teammate-message", "scheduled-task"} {
+		rest, closed := strings.CutSuffix(strings.TrimSpace(text), "</"+tag+">")
+		if _, inside, found := strings.Cut(rest, `">`); found && closed && decode.Opens(text, "<"+tag+" ") && !strings.Contains(inside, "</"+tag+">") {
+			return strings.TrimSpace(inside)
+		}
+	}
+	return text
 }
 
 var pasteTags = sync.OnceValue(func() *regexp.Regexp {
@@ -137,7 +154,7 @@ func prompt(d *decode.Decoder, text string) {
 		heading, _, _ := strings.Cut(strings.TrimSpace(plan), "\n")
 		d.Facts.Subject = strings.TrimLeft(heading, "# ")
 	}
-	d.Add(session.Prompt, text)
+	d.Add(session.Prompt, withoutReminders(text))
 }
 
 // setsTask recognises the built-in commands whose argument is work for the model.

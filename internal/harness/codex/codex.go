@@ -26,6 +26,7 @@ import (
 const (
 	rootVariable = "CODEX_HOME"
 	defaultRoot  = "~/.codex"
+	uuidLength   = 36
 )
 
 // Harness is Codex CLI.
@@ -33,7 +34,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 3}
+	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 4}
 }
 
 // Roots implements harness.Harness.
@@ -109,6 +110,8 @@ func walk(scan *harness.Scan, folder string, archived bool) (found [][]rollout) 
 			for _, file := range listing.Files {
 				if id, segment, ok := parseName(file.Name); ok {
 					files[i] = append(files[i], rollout{file, id, segment, archived})
+				} else if strings.HasPrefix(file.Name, "rollout-") || len(file.Name) > uuidLength {
+					scan.AddStray(file)
 				}
 			}
 		})
@@ -118,7 +121,6 @@ func walk(scan *harness.Scan, folder string, archived bool) (found [][]rollout) 
 }
 
 func parseName(name string) (id, segment string, ok bool) {
-	const uuidLength = 36
 	stem, ok := strings.CutSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl")
 	if !ok || !strings.HasPrefix(stem, "rollout-") {
 		return "", "", false

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"skein/internal/harness/decode"
 	"skein/internal/session"
 )
@@ -15,6 +13,7 @@ import (
 const (
 	sawPromptEvent = 1 << 0 // prompts come as events in this file
 	sawPlainCall   = 1 << 1 // tools are called directly, not from a script
+	patching       = 1 << 2 // a patch was sent since the last prompt or reply
 	replyHashShift = 8      // the bits above hold a hash of the last reply
 	memoFlags      = 1<<8 - 1
 )
@@ -48,6 +47,10 @@ func (c conversation) line(d *decode.Decoder, v *decode.Value) bool {
 		d.AddText(session.Compaction, payload.Get("message"))
 	case kind == "session_meta" && offset == 0:
 		d.AddText(session.System, cmp.Or(payload.Get("base_instructions", "text"), payload.Get("instructions")))
+	case kind == "inter_agent_communication":
+		d.AddText(session.Message, payload.Get("content"))
+	case payload.Exists("role"):
+		d.Unknown("Codex record", kind, payload)
 	}
 	if v.GetBool("metadata", "compaction_output") { // repeated by the "compacted" record
 		return true
@@ -69,10 +72,21 @@ func turnContext(d *decode.Decoder, context *decode.Value) {
 	}
 }
 
+// settingsApplied decodes a change of settings, which may be the last thing that a person did.
+func settingsApplied(d *decode.Decoder, settings *decode.Value) {
+	d.Facts.CWD, d.Facts.Model = d.Text(settings, "cwd"), d.Text(settings, "model")
+	switch approval := decode.Str(settings, "approval_policy"); decode.Str(settings, "active_permission_profile", "id") {
+	case ":read-only":
+		d.Facts.Mode = "read-only " + approval
+	case ":workspace":
+		d.Facts.Mode = "workspace-write " + approval
+	}
+}
+
 // item decodes what the model saw. A bare item is from the time before events.
 func item(d *decode.Decoder, v *decode.Value, bare bool) {
 	call := decode.Str(v, "call_id")
-	switch decode.Str(v, "type") {
+	switch kind := decode.Str(v, "type"); kind {
 	case "message":
 		message(d, v, bare)
 	case "agent_message": // from another agent
@@ -85,54 +99,22 @@ func item(d *decode.Decoder, v *decode.Value, bare bool) {
 	case "function_call":
 		functionCall(d, v, call)
 	case "custom_tool_call":
-		name := decode.Str(v, "name")
-		noteCall(d, name)
-		if block := d.AddCall(name, call, v.Get("input")); name == "apply_patch" {
-			block.Files = decode.PatchedFiles(d.Text(v, "input"))
-		}
+		customCall(d, v, call)
 	case "local_shell_call":
 		d.AddCall("shell", call, v.Get("action", "command"))
-	case "web_search_call":
-		d.AddCall("web_search", decode.Str(v, "id"), v.Get("action"))
+	case "tool_search_output": // definitions of tools
+		d.AddResult(call, nil, false)
 	case "function_call_output", "custom_tool_call_output":
-		callOutput(d, call, v.Get("output"))
+		callOutput(d, v, call)
 	case "additional_tools":
 		d.AddValues(session.System, v.Get("tools")).Tool = "tools"
-	}
-}
-
-func noteCall(d *decode.Decoder, name string) {
-	if name != "exec" && name != "wait" {
-		d.Memo |= sawPlainCall
-	}
-}
-
-func functionCall(d *decode.Decoder, v *decode.Value, call string) {
-	name, arguments := decode.Str(v, "name"), v.Get("arguments")
-	noteCall(d, name)
-	encoded := decode.Str(arguments)
-	patches := strings.Contains(encoded, "*** Begin Patch")
-	if d.Wants(session.ToolCall) || patches {
-		arguments = cmp.Or(d.ParseNested(encoded), arguments)
-	}
-	if block := d.AddCall(name, call, arguments); patches {
-		block.Files = decode.PatchedFiles(d.Values(arguments))
-	}
-}
-
-func callOutput(d *decode.Decoder, call string, output *decode.Value) {
-	// An outline needs the text only to learn that an edit failed, and a short one says that.
-	if !d.Wants(session.ToolResult) && d.RecordSize() > 4<<10 {
-		d.AddResult(call, nil, false)
-		return
-	}
-	failed := decode.Opens(decode.Str(output), "apply_patch verification failed")
-	if text := decode.Str(output); strings.HasPrefix(text, `{"output":`) {
-		if wrapped := d.ParseNested(text); wrapped != nil {
-			output, failed = wrapped.Get("output"), wrapped.GetInt("metadata", "exit_code") != 0
+	default:
+		if tool, ok := strings.CutSuffix(kind, "_call"); ok {
+			hostedCall(d, v, tool)
+		} else {
+			d.Unknown("Codex item", kind, v)
 		}
 	}
-	d.AddResult(call, output, failed)
 }
 
 func message(d *decode.Decoder, v *decode.Value, bare bool) {
@@ -170,25 +152,8 @@ func userPart(d *decode.Decoder, text string, bare bool) {
 		"<user_action>", "<image", "</image>", "<recommended_plugins>", "<codex_internal_context", "<goal_context>", "<hook_prompt"):
 		d.Add(session.Injected, text)
 	case bare:
-		prompt(d, text)
+		input(d, text)
 	case d.Memo&sawPromptEvent == 0:
-		prompt(d, text).Echo = true
+		input(d, text).Echo = true
 	}
-}
-
-// prompt adds what a person typed.
-func prompt(d *decode.Decoder, text string) *session.Block {
-	d.Memo &= memoFlags
-	return d.Add(session.Prompt, unwrap(text))
-}
-
-// reply adds an answer unless it is the second copy of the last one.
-func reply(d *decode.Decoder, text string) {
-	sum := xxhash.Sum64String(text) << replyHashShift >> 32 << replyHashShift
-	if repeated := d.Memo&^memoFlags == sum; repeated || text == "" {
-		d.Memo &= memoFlags
-		return
-	}
-	d.Memo = d.Memo&memoFlags | sum
-	d.Add(session.Reply, text)
 }

@@ -18,7 +18,7 @@ func event(d *decode.Decoder, v *decode.Value) {
 		if kind != "" && kind != "plain" || decode.Opens(text, "<environment_context>", "<user_instructions>") {
 			return
 		}
-		prompt(d, text)
+		input(d, text)
 		for range len(v.GetArray("images")) + len(v.GetArray("local_images")) {
 			d.Add(session.Image, "")
 		}
@@ -32,6 +32,8 @@ func event(d *decode.Decoder, v *decode.Value) {
 		d.AddResult(decode.Str(v, "call_id"), v.Get("aggregated_output"), v.GetInt("exit_code") != 0).Echo = true
 	case "token_count":
 		tokenCount(d, v.Get("info"))
+	case "thread_settings_applied":
+		settingsApplied(d, v.Get("thread_settings"))
 	case "task_started":
 		d.Facts.Window = v.GetInt64("model_context_window")
 	case "turn_aborted":
@@ -49,8 +51,10 @@ func event(d *decode.Decoder, v *decode.Value) {
 
 func tokenCount(d *decode.Decoder, info *decode.Value) {
 	tokens := func(usage *decode.Value) session.Tokens {
-		cached := usage.GetInt64("cached_input_tokens")
-		return session.Tokens{Input: max(usage.GetInt64("input_tokens")-cached, 0), Output: usage.GetInt64("output_tokens"), CacheRead: cached}
+		read, written := usage.GetInt64("cached_input_tokens"), usage.GetInt64("cache_write_input_tokens")
+		return session.Tokens{
+			Input: max(usage.GetInt64("input_tokens")-read-written, 0), Output: usage.GetInt64("output_tokens"), CacheRead: read, CacheWrite: written,
+		}
 	}
 	d.Facts.Total, d.Facts.Window = tokens(info.Get("total_token_usage")), info.GetInt64("model_context_window")
 	// The event is repeated until the next response raises the total.
@@ -65,7 +69,7 @@ func completed(d *decode.Decoder, v *decode.Value) {
 	switch decode.Str(v, "type") {
 	case "UserMessage":
 		d.Memo |= sawPromptEvent
-		prompt(d, d.Content(v.Get("content")))
+		input(d, d.Content(v.Get("content")))
 		for _, part := range v.GetArray("content") {
 			if strings.HasSuffix(decode.Str(part, "type"), "image") {
 				d.Add(session.Image, "")

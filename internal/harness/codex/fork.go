@@ -76,6 +76,7 @@ func (h Harness) Fork(ctx context.Context, draft harness.NewSession, cut harness
 				if decode.Str(record, "type") == "turn_context" { // Codex goes on in the last one's folder
 					record.Get("payload").Set("cwd", meta.Get("cwd"))
 				}
+				record.Get("payload", "thread_settings").Set("cwd", meta.Get("cwd"))
 				lines.Copy(record)
 			}
 		})

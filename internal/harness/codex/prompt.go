@@ -9,6 +9,20 @@ import (
 	"skein/internal/session"
 )
 
+// input adds what opens a turn: a person's prompt, or the words of an automation or of another thread.
+func input(d *decode.Decoder, text string) *session.Block {
+	d.Memo &= memoFlags &^ patching
+	switch {
+	case decode.Opens(text, "<heartbeat>"):
+		instructions, _ := decode.Between(text, "instructions")
+		return d.Add(session.Message, instructions)
+	case decode.Opens(text, "<codex_delegation>"):
+		task, _ := decode.Between(text, "input")
+		return d.Add(session.Message, strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(task))
+	}
+	return d.Add(session.Prompt, unwrap(text))
+}
+
 // unwrap removes the context that an editor or the desktop app put before a
 // request. Their preambles keep changing, so it goes by the heading that ends one.
 func unwrap(text string) string {

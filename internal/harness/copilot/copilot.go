@@ -38,7 +38,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 2}
+	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 3}
 }
 
 // Roots implements harness.Harness.
@@ -50,26 +50,29 @@ func (Harness) Discover(scan *harness.Scan) {
 	sources := make([]harness.Source, len(state.Dirs))
 	parallel.Each(state.Dirs, func(i int, folder string) {
 		listing, err := dirscan.List(folder, func(name string) bool {
-			return name == eventsFile || name == workspaceFile || isHoldFile(name)
+			return strings.HasPrefix(name, "events.") || name == workspaceFile || isHoldFile(name)
 		})
 		scan.Fail(err)
 		scan.Expect(folder)
 		var source harness.Source
 		var workspace uint64
 		for _, file := range listing.Files {
-			switch file.Name {
-			case eventsFile:
+			switch {
+			case file.Name == eventsFile:
 				source = scan.FileSource(file, filepath.Base(folder))
-			case workspaceFile:
+			case file.Name == workspaceFile:
 				workspace = file.Stamp()
-			default:
+			case isHoldFile(file.Name):
 				scan.AddLock(file, filepath.Base(folder))
+			default:
+				scan.AddStray(file)
 			}
 		}
 		source.Stamp = dirscan.Mix(source.Stamp, workspace)
 		sources[i] = source
 	})
 	scan.Add(slices.DeleteFunc(sources, func(s harness.Source) bool { return s.Path == "" })...)
+	scan.AddStrays(state.Files)
 	scan.AddFiles(state.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID, source.Superseded = stem, true })
 	scan.AddFiles(scan.List(dirscan.Join(scan.Root, "history-session-state")).Files, ".json", func(_ string, source *harness.Source) { source.Superseded = true })
 }

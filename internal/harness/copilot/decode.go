@@ -11,11 +11,8 @@ import (
 
 const version = 1
 
-// callsInMessages is set in the memo while the last reply listed its tool calls,
-// which their start events then only repeat.
-const callsInMessages = 1
-
-// events decodes the transcript of the session with this id.
+// events decodes the transcript of the session with this id. The memo counts the
+// calls that replies have listed and whose start events, which only repeat them, are still to come.
 type events struct{ id string }
 
 func (e events) line(d *decode.Decoder, v *decode.Value) bool {
@@ -29,7 +26,9 @@ func (e events) line(d *decode.Decoder, v *decode.Value) bool {
 	case "assistant.reasoning":
 		d.AddText(session.Thinking, data.Get("content"))
 	case "tool.execution_start":
-		if d.Memo&callsInMessages == 0 {
+		if d.Memo > 0 {
+			d.Memo--
+		} else {
 			toolCall(d, decode.Str(data, "toolName"), data)
 		}
 	case "tool.execution_complete":
@@ -45,8 +44,12 @@ func (e events) line(d *decode.Decoder, v *decode.Value) bool {
 		d.AddText(session.Message, data.Get("content"))
 	case "abort":
 		d.Add(session.Interrupt, "")
+	case "assistant.fusion_phase_completed": // a draft by one of several models
+		d.AddText(session.Thinking, data.Get("content"))
 	default:
-		e.sessionEvent(d, kind, data)
+		if e.sessionEvent(d, kind, data); decode.Opens(kind, "user.", "assistant.", "tool.") {
+			d.Unknown("Copilot CLI event", kind, data)
+		}
 	}
 	if d.Agent != "" {
 		d.Op, d.Facts = session.Aside, session.Facts{}
@@ -79,7 +82,7 @@ func (e events) sessionEvent(d *decode.Decoder, kind string, data *decode.Value)
 			d.Add(session.ModelChange, f.Model)
 		}
 	case "session.permissions_changed":
-		if f.Mode = modeAsk; data.GetBool("allowAllPermissions") {
+		if f.Mode = modeAsk; data.GetBool("allowAllPermissions") || decode.Str(data, "mode") == "allow-all" {
 			f.Mode = modeAllowAll
 		}
 	case "session.usage_record":
@@ -91,6 +94,8 @@ func (e events) sessionEvent(d *decode.Decoder, kind string, data *decode.Value)
 		if summary := data.Get("summaryContent"); summary != nil {
 			d.AddText(session.Compaction, summary)
 		}
+	case "session.handoff": // from a session on GitHub
+		d.AddText(session.Context, data.Get("summary"))
 	case "session.task_complete":
 		d.AddText(session.Reply, data.Get("summary")).Echo = true
 	case "session.error":
@@ -128,6 +133,8 @@ func userMessage(d *decode.Decoder, data *decode.Value) {
 	text, source := d.Text(data, "content"), decode.Str(data, "source")
 	attachments := data.GetArray("attachments")
 	switch {
+	case !data.Exists("content") && !data.Exists("transformedContent"):
+		d.Facts.Unknown = "a Copilot CLI prompt without content"
 	case data.GetBool("isAutopilotContinuation"), text == "" && len(attachments) == 0:
 		d.AddText(session.Injected, data.Get("transformedContent"))
 	case d.Agent != "", strings.HasPrefix(source, "agent"):
@@ -151,9 +158,8 @@ func assistantMessage(d *decode.Decoder, data *decode.Value) {
 	if text := d.Text(data, "content"); text != "" {
 		d.Add(session.Reply, text)
 	}
-	d.Memo &^= callsInMessages
 	for _, request := range data.GetArray("toolRequests") {
-		d.Memo |= callsInMessages
+		d.Memo++
 		toolCall(d, decode.Str(request, "name"), request)
 	}
 }
@@ -170,10 +176,27 @@ func toolCall(d *decode.Decoder, name string, v *decode.Value) {
 }
 
 func toolResult(d *decode.Decoder, data *decode.Value) {
-	failed := data.Exists("success") && !data.GetBool("success")
+	failed := data.Exists("success") && !data.GetBool("success") || data.GetInt("shellExecution", "exitCode") != 0
 	content := cmp.Or(data.Get("result", "content"), data.Get("error", "message"), data.Get("result"))
 	block := d.AddResult(decode.Str(data, "toolCallId"), content, failed)
+	if output, code := exitCode(block.Text); code == "0" {
+		block.Text = output
+	} else if code != "" {
+		block.Failed = true
+	}
 	for _, edit := range data.GetArray("fileEdits") {
 		block.Files = append(block.Files, decode.Paths(d.Text(edit, "path"))...)
 	}
+}
+
+// exitCode parts a command's output from its last line, "<shellId: 0 completed with exit code 1>".
+func exitCode(text string) (output, code string) {
+	if !strings.HasSuffix(text, ">") {
+		return text, ""
+	}
+	at := strings.LastIndexByte(text, '\n')
+	if last := text[at+1:]; decode.Opens(last, "<shellId: ", "<exited ") {
+		_, code, _ = strings.Cut(strings.TrimSuffix(last, ">"), "with exit code ")
+	}
+	return text[:max(at, 0)], code
 }

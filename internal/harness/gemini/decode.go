@@ -95,8 +95,8 @@ func patch(d *decode.Decoder, v *decode.Value) {
 		return
 	}
 	for _, update := range slices.Concat(v.GetArray("updates"), []*decode.Value{v}) {
-		if text := spokenText(d, update.Get("content")); text != "" && !decode.Opens(text, "<session_context>") {
-			d.Add(session.Reply, text).Echo = true
+		if text := decode.StripLeading(spokenText(d, update.Get("content")), "hook_context"); !isInjected(text) {
+			d.Add(session.Reply, unsteered(text)).Echo = true
 			d.EmitOp(session.Revise, decode.Str(update, "id"))
 		}
 	}

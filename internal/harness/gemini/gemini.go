@@ -32,7 +32,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 3}
+	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 4}
 }
 
 // Roots implements harness.Harness.
@@ -66,6 +66,7 @@ func (Harness) Discover(scan *harness.Scan) {
 			}
 		}
 		add(chats.Files, "")
+		scan.AddStrays(chats.Files)
 		for _, subagents := range chats.Dirs {
 			add(scan.List(subagents).Files, filepath.Base(subagents))
 		}

@@ -28,6 +28,8 @@ func message(d *decode.Decoder, v *decode.Value) {
 		d.AddText(session.Failure, v.Get("content"))
 	case kind == "info":
 		info(d, d.Content(v.Get("content")))
+	case kind != "warning":
+		d.Unknown("Gemini CLI message", kind, v)
 	}
 	d.Emit()
 }
@@ -63,7 +65,8 @@ func user(d *decode.Decoder, v *decode.Value) {
 	content, answers := v.Get("content"), false
 	for _, part := range content.GetArray() {
 		if response := part.Get("functionResponse"); response != nil {
-			if answers = true; d.Memo&resultsShown == 0 {
+			// On a resume, Gemini makes "<id>_response" of the results that message <id> holds.
+			if answers = true; d.Memo&resultsShown == 0 && !strings.HasSuffix(d.ID, "_response") {
 				result(d, decode.Str(response, "id"), response, false)
 			}
 		} else if part.Exists("inlineData") || part.Exists("fileData") {
@@ -76,11 +79,10 @@ func user(d *decode.Decoder, v *decode.Value) {
 	whole := cmp.Or(spokenText(d, v.Get("displayContent")), spokenText(d, content))
 	switch text := decode.StripLeading(whole, "hook_context"); {
 	case whole == "":
-	case text == "", decode.Opens(text, "<session_context>", "System: ", "This is the Gemini CLI. We are setting up",
-		"Here is the user's editor context", "Here is a summary of changes in the user's editor context"), text == "Please continue.":
+	case isInjected(text):
 		d.Add(session.Injected, whole)
 		d.Facts.MaybeCWD = mentionedFolder(text)
-	case decode.Opens(text, "<state_snapshot>"), decode.Opens(text, "<scratchpad>") && strings.Contains(text, "<state_snapshot>"):
+	case decode.Opens(text, "<state_snapshot>"), !v.Exists("displayContent") && strings.Contains(text, "<state_snapshot>") && strings.Contains(text, "</state_snapshot>"):
 		if d.Add(session.Compaction, text); d.Memo&sawPrompt != 0 {
 			d.Memo |= copying
 		}
@@ -91,9 +93,23 @@ func user(d *decode.Decoder, v *decode.Value) {
 		d.Add(session.Shell, command)
 		d.Add(session.ToolResult, strings.TrimSuffix(output, "\n```"))
 	default:
-		d.Add(session.Prompt, text)
+		d.Add(session.Prompt, unsteered(text))
 		d.Memo |= sawPrompt
 	}
+}
+
+func isInjected(text string) bool {
+	return text == "" || text == "Please continue." || decode.Opens(text, "<session_context>", "This is the Gemini CLI. We are setting up",
+		"System: Please continue.", "System: Potential loop detected.", "[System: You ", "- **Workspace Directories:**", "User has manually exited Plan Mode.",
+		"Here is the user's editor context", "Here is a summary of changes in the user's editor context")
+}
+
+// unsteered returns what a person typed during a turn, without the instructions that Gemini puts around it.
+func unsteered(text string) string {
+	if hint, found := decode.Between(text, "user_input"); found && decode.Opens(text, "User steering update:", "User hints:") {
+		return hint
+	}
+	return text
 }
 
 // mentionedFolder returns the working directory that the opening context names.
@@ -113,7 +129,8 @@ func model(d *decode.Decoder, v *decode.Value) {
 	if tokens := v.Get("tokens"); tokens != nil {
 		cached := tokens.GetInt64("cached")
 		d.Usage.Tokens = session.Tokens{
-			Input: max(tokens.GetInt64("input")-cached, 0), Output: tokens.GetInt64("output") + tokens.GetInt64("thoughts"), CacheRead: cached,
+			Input: max(tokens.GetInt64("input")-cached, 0) + tokens.GetInt64("tool"), CacheRead: cached,
+			Output: tokens.GetInt64("output") + tokens.GetInt64("thoughts"),
 		}
 	}
 	for _, thought := range v.GetArray("thoughts") {
@@ -133,48 +150,4 @@ func model(d *decode.Decoder, v *decode.Value) {
 			toolCall(d, call)
 		}
 	}
-}
-
-func toolCall(d *decode.Decoder, call *decode.Value) {
-	name, arguments := decode.Str(call, "name"), call.Get("args")
-	if block := d.AddCall(name, decode.Str(call, "id"), arguments); name == "replace" || name == "write_file" {
-		block.Files = decode.Paths(d.Text(arguments, "file_path"))
-	}
-}
-
-// recordedResult decodes what a call returned: a list of parts, one part or a string. Older
-// releases put the text of a result in several parts beside a response that only says it succeeded.
-func recordedResult(d *decode.Decoder, call *decode.Value) {
-	stored, status := call.Get("result"), decode.Str(call, "status")
-	parts := stored.GetArray()
-	if parts == nil {
-		parts = []*decode.Value{stored}
-	}
-	var response *decode.Value
-	var texts []string
-	for _, part := range parts {
-		if response = cmp.Or(response, part.Get("functionResponse")); decode.Str(part) != "" || part.Exists("text") {
-			texts = append(texts, cmp.Or(d.Text(part), d.Text(part, "text")))
-		}
-	}
-	failed := status == "error" || status == "cancelled"
-	if response == nil && texts == nil {
-		if failed {
-			d.AddResult(decode.Str(call, "id"), call.Get("resultDisplay"), true)
-		}
-		return
-	}
-	d.Memo |= resultsShown
-	block := result(d, decode.Str(call, "id"), response, failed)
-	if texts != nil && d.Wants(session.ToolResult) {
-		block.Text = d.Lines(append([]string{block.Text}, texts...)...)
-	}
-	d.Timed(d.Time, decode.Time(call, "timestamp"))
-}
-
-func result(d *decode.Decoder, call string, v *decode.Value, failed bool) *session.Block {
-	response := v.Get("response")
-	block := d.AddResult(call, cmp.Or(response.Get("output"), response), failed || response.Exists("error"))
-	block.Tool = decode.Str(v, "name")
-	return block
 }

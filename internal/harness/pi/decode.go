@@ -49,10 +49,13 @@ func (t transcript) line(d *decode.Decoder, v *decode.Value) bool {
 		d.Usage = usage(v.Get("usage"))
 	case "branch_summary":
 		d.AddText(session.Context, v.Get("summary"))
-	case "custom_message":
-		d.AddText(session.Message, v.Get("content"))
-	case "usage":
 		d.Usage = usage(v.Get("usage"))
+	case "custom_message":
+		extensionMessage(d, v)
+	case "usage":
+		d.Model, d.Usage = decode.Str(v, "model"), usage(v.Get("usage"))
+	default:
+		d.Unknown("pi entry", kind, v)
 	}
 	d.Emit()
 	return v.Exists("message", "role")
@@ -83,7 +86,7 @@ func message(d *decode.Decoder, v *decode.Value) {
 	if d.Time.IsZero() {
 		d.Time = decode.Time(v, "timestamp")
 	}
-	switch decode.Str(v, "role") {
+	switch role := decode.Str(v, "role"); role {
 	case "user":
 		d.Add(session.Prompt, typed(d.Content(content)))
 		for _, block := range content.GetArray() {
@@ -94,18 +97,51 @@ func message(d *decode.Decoder, v *decode.Value) {
 	case "assistant":
 		assistant(d, v)
 	case "toolResult":
-		d.AddResult(decode.Str(v, "toolCallId"), content, v.GetBool("isError")).Tool = decode.Str(v, "toolName")
+		toolResult(d, v)
 	case "bashExecution":
 		d.AddText(session.Shell, v.Get("command"))
 		d.AddResult("", v.Get("output"), v.GetInt("exitCode") != 0)
 	case "custom", "hookMessage":
-		d.AddText(session.Message, content)
+		extensionMessage(d, v)
 	case "system":
-		d.AddText(session.System, content)
+		if prompt := d.AddText(session.System, content); d.Wants(session.System) {
+			prompt.Text = d.Lines(prompt.Text, d.Values(v.Get("sections")))
+		}
 		if tools := cmp.Or(v.Get("toolsAdded"), v.Get("tools")); tools != nil {
 			d.AddValues(session.System, tools).Tool = "tools"
 		}
+	default:
+		d.Unknown("pi role", role, v)
 	}
+}
+
+// extensionMessage decodes what an extension told the model. What it hid from the person is boilerplate.
+func extensionMessage(d *decode.Decoder, v *decode.Value) {
+	if v.Exists("display") && !v.GetBool("display") {
+		d.AddText(session.Injected, v.Get("content"))
+	} else {
+		d.AddText(session.Message, v.Get("content"))
+	}
+}
+
+// toolResult also decodes the edits and the model requests that the tool made itself, as a script does.
+func toolResult(d *decode.Decoder, v *decode.Value) {
+	d.Usage = usage(v.Get("usage"))
+	d.AddResult(decode.Str(v, "toolCallId"), v.Get("content"), v.GetBool("isError")).Tool = decode.Str(v, "toolName")
+	for _, call := range v.GetArray("nestedCalls", "calls") {
+		if decode.Str(call, "status") == "ok" {
+			toolCall(d, call).Echo = true
+		}
+	}
+}
+
+func toolCall(d *decode.Decoder, v *decode.Value) *session.Block {
+	name, arguments := decode.Str(v, "name"), v.Get("arguments")
+	call := d.AddCall(name, decode.Str(v, "id"), arguments)
+	if name == "edit" || name == "write" {
+		call.Files = decode.Paths(d.Text(arguments, "path"))
+	}
+	return call
 }
 
 // typed undoes pi's expansion of /skill:name and @file.
@@ -129,16 +165,15 @@ func assistant(d *decode.Decoder, v *decode.Value) {
 		d.Add(session.Reply, text)
 	}
 	for _, block := range v.GetArray("content") {
-		switch decode.Str(block, "type") {
+		switch kind := decode.Str(block, "type"); kind {
 		case "text":
 			d.AddText(session.Reply, block.Get("text"))
 		case "thinking":
 			d.AddText(session.Thinking, block.Get("thinking"))
 		case "toolCall":
-			name, arguments := decode.Str(block, "name"), block.Get("arguments")
-			if call := d.AddCall(name, decode.Str(block, "id"), arguments); name == "edit" || name == "write" {
-				call.Files = decode.Paths(d.Text(arguments, "path"))
-			}
+			toolCall(d, block)
+		default:
+			d.Unknown("pi block", kind, block)
 		}
 	}
 	switch d.Stop {

@@ -27,7 +27,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 1, ReusesIDs: true}
+	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 2, ReusesIDs: true}
 }
 
 // Roots implements harness.Harness. A project's own setting applies only there,
@@ -59,7 +59,13 @@ func sessionDirSetting(dir string) string {
 func (Harness) Discover(scan *harness.Scan) {
 	top := scan.List(scan.Root)
 	scan.AddFiles(top.Files, ".jsonl", nil)
-	parallel.Each(top.Dirs, func(_ int, folder string) { scan.AddFiles(scan.List(folder).Files, ".jsonl", nil) })
+	scan.AddStrays(top.Files)
+	parallel.Each(top.Dirs, func(_ int, folder string) {
+		listing := scan.List(folder)
+		scan.AddFiles(listing.Files, ".jsonl", nil)
+		scan.AddStrays(listing.Files)
+		scan.AddStrayFolders(listing)
+	})
 }
 
 // Read implements harness.Harness.
