@@ -65,6 +65,11 @@ func (f *Fold) Add(r *Record) {
 		f.noteTotals(r)
 		f.learn(&r.Facts, r.Time)
 	}
+	if r.Op == RevisePrompt {
+		if last := f.Tree.lastPrompt(); last >= 0 && f.Tree.Nodes[last].Cursor == f.first {
+			f.sum.FirstPrompt, _ = f.keep(r.Blocks[0].Text) // reading it again at f.first would give less
+		}
+	}
 	if !r.Op.AddsEntry() || r.Op == Restate && !added {
 		return
 	}

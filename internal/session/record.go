@@ -27,19 +27,20 @@ type Op uint8
 
 // The operations. Those from Revise on add no entry: ID names the one they act on.
 const (
-	Follow      Op = iota // add the entry after the leaf, or replace the one with its ID
-	Attach                // add the entry below Parent; with none, as a root
-	Restate               // like Follow, but a known entry only becomes the leaf
-	Aside                 // add the entry beside the conversation; the leaf stays
-	Revise                // the entry's prompt or reply now reads as these blocks do
-	Remove                // take the entry out of the conversation
-	MoveToEnd             // make the entry the last one
-	Switch                // make the entry the leaf, unless the leaf descends from it
-	CutAfter              // make the entry the leaf
-	Withdraw              // drop the entry and all after it
-	CutBefore             // like Withdraw, but an unknown ID drops everything
-	CutAt                 // drop everything stored from Position on
-	UndoPrompts           // drop the last Count prompts and what followed them
+	Follow       Op = iota // add the entry after the leaf, or replace the one with its ID
+	Attach                 // add the entry below Parent; with none, as a root
+	Restate                // like Follow, but a known entry only becomes the leaf
+	Aside                  // add the entry beside the conversation; the leaf stays
+	Revise                 // the entry's prompt or reply now reads as these blocks do
+	RevisePrompt           // like Revise, for the last prompt, of which only the start was known
+	Remove                 // take the entry out of the conversation
+	MoveToEnd              // make the entry the last one
+	Switch                 // make the entry the leaf, unless the leaf descends from it
+	CutAfter               // make the entry the leaf
+	Withdraw               // drop the entry and all after it
+	CutBefore              // like Withdraw, but an unknown ID drops everything
+	CutAt                  // drop everything stored from Position on
+	UndoPrompts            // drop the last Count prompts and what followed them
 )
 
 // AddsEntry reports whether the record is itself an entry.

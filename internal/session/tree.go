@@ -112,6 +112,10 @@ func (t *Tree) edit(r *Record) {
 				left--
 			}
 		}
+	case r.Op == RevisePrompt:
+		if last := t.lastPrompt(); last >= 0 {
+			t.Nodes[last].Revised = r.Cursor.At
+		}
 	case r.Op == CutBefore && !known:
 		t.setLeaf(-1)
 	case !known:
@@ -129,6 +133,15 @@ func (t *Tree) edit(r *Record) {
 		t.Nodes[i] = Node{Parent: t.Nodes[i].Parent, Cursor: moved.Cursor}
 		t.add(moved)
 	}
+}
+
+// lastPrompt returns the branch's latest prompt, or -1.
+func (t *Tree) lastPrompt() int32 {
+	i := t.leaf()
+	for i >= 0 && !t.Nodes[i].Kinds.Has(Prompt) {
+		i = t.Nodes[i].Parent
+	}
+	return i
 }
 
 func (t *Tree) descends(node, ancestor int32) bool {

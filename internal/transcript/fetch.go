@@ -87,9 +87,17 @@ func (t *Transcript) visit(nodes []int32, detail harness.Detail, model *string, 
 		if r.Facts.Model != "" && r.Facts.Model != *model {
 			*model = strings.Clone(r.Facts.Model)
 		}
-		i, ok := wanted[r.ID]
+		id := r.ID
+		if r.Op == session.RevisePrompt { // it names no entry
+			for i, entry := range unrevised {
+				if t.Tree.Nodes[nodes[i]].Revised == r.Cursor.At {
+					id = entry.ID
+				}
+			}
+		}
+		i, ok := wanted[id]
 		switch node := &t.Tree.Nodes[nodes[i]]; {
-		case !ok || r.ID == "":
+		case !ok || id == "":
 		case r.Op.AddsEntry() && r.Cursor.At == node.Cursor.At:
 			entry := r.Entry
 			if r.Model == "" && r.Agent == "" && node.Kinds&Responses != 0 {
@@ -100,7 +108,7 @@ func (t *Transcript) visit(nodes []int32, detail harness.Detail, model *string, 
 			} else {
 				seen[i], more = true, visit(i, &entry)
 			}
-		case r.Op == session.Revise && r.Cursor.At == node.Revised:
+		case (r.Op == session.Revise || r.Op == session.RevisePrompt) && r.Cursor.At == node.Revised:
 			if entry, ok := unrevised[i]; ok {
 				delete(unrevised, i)
 				revise(&entry, r.Blocks[0].Text)

@@ -83,6 +83,9 @@ func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.C
 			case record.GetBool("sidecar"):
 				w.Copy(record)
 			default:
+				if decode.Str(record, "custom_type") == folderState { // or OpenSRE would go back to the parent's folder
+					record.Set("content", encode.Value(draft.Dir))
+				}
 				record.Set("parent_id", encode.Value(w.leaf))
 				w.Copy(record)
 				w.leaf = new(strings.Clone(decode.Str(record, "id")))

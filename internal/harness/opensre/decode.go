@@ -8,12 +8,17 @@ import (
 	"skein/internal/session"
 )
 
-const version = 2
+const (
+	version     = 2
+	folderState = "working_directory_state" // a resume goes back to the folder that the last one names
+)
 
 func line(d *decode.Decoder, v *decode.Value) bool {
 	kind := decode.Str(v, "type")
 	if kind == "session" {
-		d.Memo |= hasHeader
+		if d.Memo == 0 { // the first entry names no parent, and yet follows the calls before it
+			d.Memo = (&memo{flags: hasHeader, tip: hash("")}).pack()
+		}
 		d.Facts = session.Facts{CWD: d.Text(v, "cwd"), Started: decode.Time(v, "created_at")}
 		if found := v.GetInt("version"); found != version {
 			d.Facts.Unknown = fmt.Sprintf("OpenSRE session version %d", found)
@@ -24,6 +29,9 @@ func line(d *decode.Decoder, v *decode.Value) bool {
 	m := unpack(d.Memo)
 	if !m.has(hasHeader) { // OpenSRE ignores such a file too
 		return false
+	}
+	if kind == "tool_intent" {
+		m.announce(d, v)
 	}
 	if d.ID, d.Time = decode.Str(v, "id"), decode.Time(v, "timestamp"); d.ID == "" {
 		d.ID = d.MintID("", uint64(d.At()))
@@ -79,6 +87,8 @@ func (m *memo) entry(d *decode.Decoder, v *decode.Value, kind string) {
 		block.Tool, block.Call = kind, call
 	case "trace_span":
 		d.AddValues(session.Diagnostic, v).Tool = decode.Str(v, "name")
+	default:
+		d.Unknown("OpenSRE entry", kind, v)
 	}
 }
 
@@ -88,6 +98,8 @@ func (m *memo) custom(d *decode.Decoder, v *decode.Value) {
 		m.stub(d, decode.Str(v, "kind"), d.Text(v, "text"))
 	case "session_name":
 		d.Facts.Name, d.Facts.ResetName = d.Text(v, "name"), true
+	case folderState:
+		d.Facts.CWD = d.Text(v, "content")
 	case "accumulated_context":
 		d.AddValues(session.Context, v.Get("content")).Tool = kind
 	case "turn_evidence":

@@ -17,6 +17,7 @@ const (
 	commanded    // a slash or shell command came after the latest prompt
 	answered     // the latest prompt has its reply
 	mirrored     // the latest user message only repeats a command
+	announced    // the latest prompt is known only from an intent, which holds its start
 )
 
 func unpack(bits uint64) memo {
@@ -28,5 +29,11 @@ func (m *memo) pack() uint64 {
 }
 
 func (m *memo) has(flags uint8) bool { return m.flags&flags == flags }
+
+// promptHash goes by the part of a prompt that an intent keeps.
+func promptHash(text string) uint16 {
+	const kept = 200
+	return uint16(hash(text[:min(len(text), kept)]))
+}
 
 func hash(text string) uint32 { return uint32(xxhash.Sum64String(text)) }

@@ -3,8 +3,9 @@
 //
 // A session is $OPENSRE_HOME/sessions/<id>.jsonl: a header, then a tree of
 // entries. Each turn opens with a turn_stub, and its messages may follow only
-// when the session closes. Trace spans and sidecars, among them the agent's
-// tool calls, stand outside the tree.
+// when the session closes. A headless run writes no stub, and its messages after
+// its calls, so there the first call's tool_intent opens the turn. Trace spans and
+// sidecars, among them the agent's tool calls, stand outside the tree.
 //
 //	{"type":"session","version":2,"id":"…","created_at":"…","cwd":"/app"}
 //	{"id":"a2","parent_id":"a1","timestamp":"…","type":"message","role":"user","content":"hi"}
@@ -28,7 +29,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 2}
+	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 3}
 }
 
 // Roots implements harness.Harness.
@@ -36,7 +37,10 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
-	scan.AddFiles(scan.List(dirscan.Join(scan.Root, "sessions")).Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
+	listing := scan.List(dirscan.Join(scan.Root, "sessions"))
+	scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
+	scan.AddStrays(listing.Files)
+	scan.AddStrayFolders(listing)
 }
 
 // Read implements harness.Harness.

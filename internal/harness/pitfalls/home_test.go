@@ -68,12 +68,16 @@ func (h *home) wantTitles(want ...string) {
 	h.equal("titles", titles, want)
 }
 
-// wantFaults checks the reasons of the faults that doctor reports.
 func (h *home) wantFaults(want ...string) {
+	h.Helper()
+	h.equal("faults", h.faults(), want)
+}
+
+// faults returns the reasons of the faults that doctor reports.
+func (h *home) faults() (reasons []string) {
 	h.Helper()
 	report, err := h.open().Doctor(h.Context())
 	h.Check(err)
-	var reasons []string
 	for _, found := range report.Harnesses {
 		for _, skipped := range found.Skipped {
 			if skipped.Fault {
@@ -81,7 +85,7 @@ func (h *home) wantFaults(want ...string) {
 			}
 		}
 	}
-	h.equal("faults", reasons, want)
+	return reasons
 }
 
 // searchable returns the text of a session that a search covers, a line for each block.

@@ -178,3 +178,11 @@ func TestCutArchive(t *testing.T) {
 	h.wantTitles("before the cut")
 	h.equal("skips", h.list(core.Filter{})[0].Skips.Count, 1)
 }
+
+func TestOutputThatOnlyTheScreenHadIsSearched(t *testing.T) {
+	for _, display := range []string{`"first middle last"`, `[[{"text":"first mid"},{"text":"dle"}],[{"text":"last"}]]`} {
+		h := newHome(t)
+		h.Write(geminiFile, openings[geminiFile]+`{"id":"m2","type":"gemini","toolCalls":[{"id":"c1","result":"Output too large. first last","resultDisplay":`+display+"}]}\n")
+		h.equal(display, strings.Contains(h.searchable(h.only()), "first middle"), true)
+	}
+}
