@@ -13,6 +13,7 @@ import (
 	"skein/internal/core"
 	"skein/internal/osenv"
 	"skein/internal/safetext"
+	"skein/internal/store"
 	"skein/internal/term"
 )
 
@@ -89,12 +90,6 @@ func (a *app) close() {
 	}
 }
 
-func (a *app) warnAll(warnings []string) {
-	for _, warning := range warnings {
-		a.Warn(warning)
-	}
-}
-
 // report prints an error, and maps it to an exit status.
 func (a *app) report(err error) int {
 	switch {
@@ -128,4 +123,14 @@ func (a *app) printCandidates(ambiguous *core.AmbiguousError) {
 	}
 	first := ambiguous.Candidates[0]
 	a.Hint("Use more of an id, or put the harness first, as in %s:%s", first.Harness.Info().Program, first.ShortID)
+}
+
+// resolveKey is resolve for commands that also take a deleted session.
+func (a *app) resolveKey(ctx context.Context, text string) (*core.Core, store.Key, error) {
+	c, err := a.open()
+	if err != nil {
+		return nil, store.Key{}, err
+	}
+	key, err := c.ResolveKey(ctx, text)
+	return c, key, err
 }

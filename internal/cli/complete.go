@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -92,4 +93,32 @@ func completeWith(cmd *cobra.Command, flag string, offer cobra.CompletionFunc) {
 // isPlainWord reports whether a completion can go on a command line as it is. Not every shell's script quotes one.
 func isPlainWord(text string) bool {
 	return shellescape.Quote(text) == text && !strings.HasPrefix(text, "-")
+}
+
+func (a *app) completeGroup(cmd *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	if groups, _ := a.groups(cmd.Context()); len(args) == 0 {
+		for _, g := range groups {
+			offers = append(offers, cobra.CompletionWithDesc(g.ID, fmt.Sprintf("%s %s in %s", g.State, g.Kind, a.path(g.Dir))))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func (a *app) completeWork(cmd *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	groups, _ := a.groups(cmd.Context())
+	for _, g := range groups {
+		if g.Orchestrated() && len(args) == 0 {
+			offers = append(offers, cobra.CompletionWithDesc(g.ID, orEmpty(g.Integration)))
+		}
+		for _, d := range g.Delegates {
+			switch {
+			case d.Branch == nil || len(args) > 0:
+			case isPlainWord(orEmpty(d.Name)):
+				offers = append(offers, cobra.CompletionWithDesc(*d.Name, *d.Branch))
+			default:
+				offers = append(offers, cobra.CompletionWithDesc(*d.Branch, orEmpty(d.Name)))
+			}
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

@@ -32,7 +32,7 @@ func (a *app) contextCommand() *cobra.Command {
 			if asJSON {
 				return a.JSON(use)
 			}
-			page := showPage{app: a, core: c}
+			page := textPage{app: a, core: c}
 			page.line(a.Style.Paint(term.Bold, c.View.Title(ref.Session)))
 			page.context(use)
 			_, err = fmt.Fprint(a.Out, page.text.String())
@@ -44,7 +44,7 @@ func (a *app) contextCommand() *cobra.Command {
 	return cmd
 }
 
-func (p *showPage) context(use core.ContextUse) {
+func (p *textPage) context(use core.ContextUse) {
 	p.line("")
 	p.gauge("Window", use.Used, use.Window)
 	p.gauge("Budget", use.History, carry.Amount{Tokens: use.Budget})
@@ -76,7 +76,7 @@ func (p *showPage) context(use core.ContextUse) {
 	p.line(p.Style.Paint(term.Dim, "~ marks an estimate. The budget counts the history as a carry would write it."))
 }
 
-func (p *showPage) gauge(name string, used, limit carry.Amount) {
+func (p *textPage) gauge(name string, used, limit carry.Amount) {
 	colour := term.Green
 	if used.Tokens > limit.Tokens {
 		colour = term.Red
@@ -87,7 +87,7 @@ func (p *showPage) gauge(name string, used, limit carry.Amount) {
 }
 
 // bar draws a share, and gives it in percent. Any share above zero shows.
-func (p *showPage) bar(part, whole int64, colour term.Colour) string {
+func (p *textPage) bar(part, whole int64, colour term.Colour) string {
 	const cells = 24
 	whole = max(whole, 1)
 	filled := int(min((part*cells+whole-1)/whole, cells))

@@ -48,10 +48,6 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) path(path string) string {
-	return safetext.Line(a.options.Env.Tilde(a.options.View.Folder(path)))
-}
-
 func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
 	installed := a.Style.Paint(term.Dim, "not installed")
 	if h.Program != nil {

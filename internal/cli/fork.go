@@ -2,22 +2,11 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
 	"skein/internal/core"
 )
-
-// deriveOptions are the flags of the commands that make a session from another.
-type deriveOptions struct {
-	launchOptions
-	own        core.DeriveOptions
-	joinsGroup bool // if its parent is a delegate of a running one
-}
-
-// deriver is one of core's ways to make a session from another.
-type deriver func(*core.Core, context.Context, core.Ref, core.DeriveOptions) (core.Derived, error)
 
 func (a *app) forkCommand() *cobra.Command {
 	options := deriveOptions{launchOptions: launchOptions{beside: true}, joinsGroup: true}
@@ -38,79 +27,14 @@ With ID:ENTRY, as log and search print it, the model sees everything up to that 
 	return cmd
 }
 
-func (a *app) deriveFlags(cmd *cobra.Command, options *deriveOptions, printFlag string) {
-	cmd.Args, cmd.ValidArgsFunction = needs("REF"), a.completeRef
-	launchFlags(cmd, &options.launchOptions)
-	flags := cmd.Flags()
-	flags.StringVar(&options.own.Name, "name", "", "call the new session `NAME`")
-	flags.BoolVar(&options.own.Worktree, "worktree", false, "give it its own git worktree and branch")
-	flags.BoolVar(&options.print, printFlag, false, "make the session, and print the command instead of running it")
-	flags.BoolVar(&options.json, "json", false, "describe the new session in JSON; it is opened only with --detach")
-}
-
-func (a *app) runDerive(cmd *cobra.Command, args []string, derive deriver, options deriveOptions) error {
-	if options.print && options.detach {
-		return errors.New("--detach opens the session, so there is no command to print; leave one of them out")
+// forkInGroup forks a delegate's session into its running group, and reports false for any other.
+func (a *app) forkInGroup(ctx context.Context, ref core.Ref, options deriveOptions) (bool, error) {
+	if options.alone {
+		return false, nil
 	}
-	args, options.Args = splitAtDash(cmd, args)
-	c, ref, err := a.resolve(cmd.Context(), args[0])
-	if err != nil {
-		return err
+	opened, inGroup, err := a.fleet().Fork(ctx, ref, a.forCore(options))
+	if !inGroup || err != nil {
+		return inGroup, err
 	}
-	if options.joinsGroup {
-		if inGroup, err := a.forkInGroup(cmd.Context(), ref, options); inGroup {
-			return err
-		}
-	}
-	derived, err := derive(c, cmd.Context(), ref, a.forCore(options))
-	if err != nil {
-		return err
-	}
-	return a.openDerived(cmd.Context(), derived, options.launchOptions)
-}
-
-func (a *app) forCore(o deriveOptions) core.DeriveOptions {
-	o.own.Asking = func(cli string) { a.Hint("Asking %s for a summary…", cli) }
-	o.own.LaunchOptions, o.own.Placement, o.own.Unlaunched = o.LaunchOptions, o.placement(), o.print || o.json && !o.detach
-	return o.own
-}
-
-func (a *app) openDerived(ctx context.Context, derived core.Derived, options launchOptions) error {
-	a.EndProgress()
-	if !options.json {
-		a.hintAll(derived.Notes)
-		return a.launch(ctx, derived.Plan, options)
-	}
-	a.warnAll(derived.Warnings)
-	described := a.opened.View.DerivedJSON(derived)
-	if options.detach {
-		opened, err := a.opened.Launch(ctx, derived.Plan, core.Detached, a.Warn)
-		if err != nil {
-			return err
-		}
-		described.Pane = &opened.Pane.ID
-	}
-	return a.JSON(described)
-}
-
-func (a *app) hintAll(notes []string) {
-	for _, note := range notes {
-		a.Hint("%s", note)
-	}
-}
-
-// resumeAnew handles the two REFs for which resume has to make a session: one
-// with an entry, and a fork that was never written. It returns any other failure to resolve.
-func (a *app) resumeAnew(ctx context.Context, ref core.Ref, failure error, options launchOptions) error {
-	var derived core.Derived
-	err, choices := failure, a.forCore(deriveOptions{launchOptions: options})
-	if fork, ok := core.Unwritten(failure); ok {
-		derived, err = a.opened.Refork(ctx, fork, choices)
-	} else if failure == nil {
-		derived, err = a.opened.Fork(ctx, ref, choices)
-	}
-	if err != nil {
-		return err
-	}
-	return a.openDerived(ctx, derived, options)
+	return true, a.showGroupPane(ctx, opened, opened.Ref, options.launchOptions)
 }

@@ -12,7 +12,6 @@ import (
 	"skein/internal/config"
 	"skein/internal/core"
 	"skein/internal/launch"
-	"skein/internal/term"
 )
 
 // hostFlags adds the flags that bring in other machines.
@@ -127,12 +126,4 @@ func (a *app) resumeAbroad(cmd *cobra.Command, host core.Host, args []string) er
 func isOn(cmd *cobra.Command, flag string) bool {
 	on, _ := cmd.Flags().GetBool(flag) // a flag that the command lacks is off
 	return on
-}
-
-// hostCell names the machine that a row is from.
-func hostCell(host string) term.Cell {
-	if host == "" {
-		return term.Cell{Text: "local", Colour: term.Dim}
-	}
-	return term.Cell{Text: host, Colour: term.Cyan}
 }

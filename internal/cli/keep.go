@@ -9,7 +9,6 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
-	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -178,25 +177,4 @@ func (a *app) printKept(c *core.Core, kept []core.KeptJSON) error {
 		rows[i] = []term.Cell{row[0], row[1], row[2], row[4], storage, {Text: size}, {Text: heading(c.View, k.Session)}}
 	}
 	return a.Table(columns, rows)
-}
-
-// retention adds what show says of a session's deletion.
-func (p *showPage) retention(s *catalog.Session, r core.Retention) {
-	title := s.Harness.Info().Title
-	switch {
-	case r.Rescued:
-		p.field("Kept", p.Style.Paint(term.Green, "yes")+"; "+title+" has deleted it, and resume puts it back")
-	case r.Kept:
-		p.field("Kept", p.Style.Paint(term.Green, "yes"))
-	case !r.Expiry.IsZero():
-		colour := term.Plain
-		if r.Due {
-			colour = term.Yellow
-		}
-		remedy := "skein keep " + s.ShortID
-		if host := p.core.View.Host; host != "" {
-			remedy += " on " + host
-		}
-		p.field("Deletion", p.Style.Paint(colour, "due "+r.When(p.core.Now))+p.Style.Paint(term.Dim, "; "+safetext.Line(remedy)+" protects it"))
-	}
 }

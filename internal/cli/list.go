@@ -3,12 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"skein/internal/catalog"
 	"skein/internal/core"
-	"skein/internal/harness/all"
 	"skein/internal/term"
 )
 
@@ -48,33 +47,6 @@ func (a *app) defaultLimit() int {
 		return screenful
 	}
 	return 0
-}
-
-func filterFlags(cmd *cobra.Command, filter *core.Filter) {
-	flags := cmd.Flags()
-	flags.StringArrayVar(&filter.Dirs, "cwd", nil, "only sessions in `DIR` or below it")
-	flags.StringSliceVar(&filter.Harnesses, "harness", nil, "only sessions of the harness `NAME`")
-	flags.StringSliceVar(&filter.States, "state", nil, "only sessions in `STATE`: running, resumable or unknown")
-	flags.StringArrayVar(&filter.Files, "file", nil, "only sessions that edited `PATH`")
-	flags.StringArrayVar(&filter.Branches, "branch", nil, "only sessions on a git branch that contains `NAME`")
-	flags.StringVar(&filter.Since, "since", "", "only sessions active since `WHEN`: 90m, 24h, 7d or a date")
-	flags.StringVar(&filter.Before, "before", "", "only sessions last active before `WHEN`")
-	flags.BoolVarP(&filter.Archived, "all", "a", false, "include archived sessions")
-	flags.BoolVar(&filter.Sides.Mine, "mine", false, "only your own sessions and your leads'")
-	flags.BoolVar(&filter.Sides.Orchestration, "orchestration", false, "only orchestrators' sessions")
-	flags.BoolVar(&filter.Sides.Delegates, "delegates", false, "only sessions of helpers, workers and other delegates; adds to --mine and --orchestration")
-	completeFlag(cmd, "harness", all.Names()...)
-	completeFlag(cmd, "state", string(catalog.Running), string(catalog.Resumable), string(catalog.Unknown))
-	completeFlag(cmd, "since", "90m", "24h", "7d")
-	completePath(cmd, "cwd", cobra.ShellCompDirectiveFilterDirs)
-	completePath(cmd, "file", cobra.ShellCompDirectiveDefault)
-}
-
-func checkLimit(limit int) error {
-	if limit < 0 {
-		return fmt.Errorf("--limit %d is negative; use a count, or 0 for all", limit)
-	}
-	return nil
 }
 
 func (a *app) runList(ctx context.Context, options listOptions) error {
@@ -130,4 +102,22 @@ func (a *app) explainEmpty(c *core.Core, filter core.Filter) {
 		a.Hint("  %-12s %s", store.Harness.Info().Title, c.Env.Tilde(store.Root))
 	}
 	a.Hint("skein doctor tells more.")
+}
+
+// sayHidden says how many rows --mine, --orchestration and --delegates left out.
+func (a *app) sayHidden(hidden int, atLeast bool, shown core.Sides) {
+	if hidden == 0 {
+		return
+	}
+	var flags []string
+	for i, on := range []bool{shown.Mine, shown.Orchestration, shown.Delegates} {
+		if !on {
+			flags = append(flags, []string{"--mine", "--orchestration", "--delegates"}[i])
+		}
+	}
+	count := term.Plural(hidden, "session")
+	if atLeast {
+		count = "At least " + count
+	}
+	a.Hint("%s hidden; add %s to show them.", count, strings.Join(flags, " and "))
 }

@@ -18,7 +18,6 @@ import (
 const (
 	followedTurns = 10
 	scrollback    = 1000 // entries above the one that the pager opens at
-	readingWidth  = 120
 )
 
 type logOptions struct {
@@ -55,26 +54,6 @@ func (a *app) logCommand() *cobra.Command {
 	branchesFlag(cmd, &options.Branches)
 	jsonFlag(cmd, &options.json)
 	return cmd
-}
-
-func branchesFlag(cmd *cobra.Command, target *bool) {
-	cmd.Flags().BoolVar(target, "branches", false, "include abandoned branches")
-}
-
-// read opens the transcript that a REF names.
-func (a *app) read(ctx context.Context, text string) (*core.Core, core.Conversation, error) {
-	c, ref, err := a.resolve(ctx, text)
-	if err != nil {
-		return nil, core.Conversation{}, err
-	}
-	conversation, err := c.Read(ctx, ref)
-	return c, conversation, err
-}
-
-func (a *app) warnOfDamage(conversation core.Conversation) {
-	if damage := conversation.Damage(); damage != "" {
-		a.Warn(damage)
-	}
 }
 
 func (a *app) runLog(ctx context.Context, ref string, options logOptions) error {
@@ -148,13 +127,6 @@ type chunk struct {
 	target, flush bool
 }
 
-func (a *app) readingWidth() int {
-	if a.OutIsTerminal {
-		return min(a.Width, readingWidth)
-	}
-	return 0
-}
-
 func (a *app) logLines(conversation core.Conversation, events events, options logOptions) iter.Seq2[chunk, error] {
 	view := a.options.View
 	layout := reading.Layout{
@@ -209,11 +181,4 @@ func pageFromTarget(ctx context.Context, pager term.Pager, hasTarget bool, chunk
 			}
 		})
 	})
-}
-
-func join(lines []reading.Line) (text []byte) {
-	for _, line := range lines {
-		text = append(append(text, line.Text...), '\n')
-	}
-	return text
 }

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"skein/internal/core"
-	"skein/internal/store"
 	"skein/internal/term"
 )
 
@@ -41,14 +38,4 @@ func (a *app) nameCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&remove, "clear", false, "remove the name")
 	return cmd
-}
-
-// resolveKey is resolve for commands that also take a deleted session.
-func (a *app) resolveKey(ctx context.Context, text string) (*core.Core, store.Key, error) {
-	c, err := a.open()
-	if err != nil {
-		return nil, store.Key{}, err
-	}
-	key, err := c.ResolveKey(ctx, text)
-	return c, key, err
 }

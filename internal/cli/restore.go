@@ -13,6 +13,7 @@ import (
 
 	"skein/internal/core"
 	"skein/internal/safetext"
+	"skein/internal/store"
 	"skein/internal/term"
 )
 
@@ -160,4 +161,12 @@ func (a *app) reportRestored(c *core.Core, results []core.Restored, asJSON bool)
 		return fmt.Errorf("%s could not be restored; skein restore --forget stops offering what is left", term.Plural(failed, "agent"))
 	}
 	return nil
+}
+
+// regroup restores the head of a group.
+func (a *app) regroup(ctx context.Context, lost store.Launch) (core.Opened, error) {
+	opened, err := a.fleet().Restore(ctx, lost)
+	a.warnAll(opened.Warnings)
+	a.listFormer(opened)
+	return opened.Opened, err
 }

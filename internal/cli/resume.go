@@ -4,36 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"skein/internal/catalog"
 	"skein/internal/core"
-	"skein/internal/launch"
-	"skein/internal/safetext"
-	"skein/internal/session"
-	"skein/internal/term"
-	"skein/internal/tmux"
+	"skein/internal/fleet"
+	"skein/internal/tui"
 )
-
-// passesArgs marks a command whose arguments after "--" go to the harness.
-const passesArgs = "passes-args"
-
-type launchOptions struct {
-	core.LaunchOptions
-	print, json, detach bool
-	// beside opens a pane next to this one when inside tmux, in place of replacing the process.
-	beside bool
-	alone  bool // outside its group
-}
-
-func (o launchOptions) placement() core.Placement {
-	if o.detach {
-		return core.Detached
-	} else if o.beside {
-		return core.Beside
-	}
-	return core.InPlace
-}
 
 func (a *app) resumeCommand() *cobra.Command {
 	var options launchOptions
@@ -75,85 +54,57 @@ func (a *app) resumeCommand() *cobra.Command {
 	return cmd
 }
 
-// launchFlags adds the flags of every command that starts a harness.
-func launchFlags(cmd *cobra.Command, options *launchOptions) {
-	cmd.Annotations = map[string]string{passesArgs: "yes"}
-	flags := cmd.Flags()
-	flags.StringVar(&options.Dir, "dir", "", "run in `DIR` instead of the session's folder")
-	flags.StringVar(&options.Prompt, "prompt", "", "send `TEXT` as the next prompt")
-	flags.Var(&options.Permissions, "permissions", "run at `LEVEL`: read-only, ask, edit or all (default: as the session had)")
-	flags.BoolVar(&options.detach, "detach", false, "open it in tmux and return")
-	completeFlag(cmd, "permissions", session.PermissionNames()...)
-	completePath(cmd, "dir", cobra.ShellCompDirectiveFilterDirs)
-}
-
-func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		return args[:dash], args[dash:]
+func (a *app) browseToResume(cmd *cobra.Command, query string, options launchOptions) error {
+	if options.json || options.detach || !a.canBrowse() && (!options.print || !a.ErrIsTerminal) {
+		return errors.New("REF is missing; usage: " + strings.Replace(cmd.UseLine(), "[REF]", "REF", 1))
 	}
-	return args, nil
+	return a.browse(cmd.Context(), tui.Options{Query: query, Launch: options.LaunchOptions, Alone: options.alone, Print: options.print})
 }
 
-// launch prints a plan or carries it out, as the flags say.
-func (a *app) launch(ctx context.Context, plan core.Plan, options launchOptions) error {
-	a.warnAll(plan.Warnings)
-	switch command, err := core.Printable(plan.Command); {
-	case err != nil && (options.json || options.print):
-		return err
-	case options.json:
-		return a.JSON(core.CommandAsJSON(command))
-	case options.print:
-		_, err := fmt.Fprintln(a.Out, launch.ShellLine(command))
+// resumeAnew handles the two REFs for which resume has to make a session: one
+// with an entry, and a fork that was never written. It returns any other failure to resolve.
+func (a *app) resumeAnew(ctx context.Context, ref core.Ref, failure error, options launchOptions) error {
+	var derived core.Derived
+	err, choices := failure, a.forCore(deriveOptions{launchOptions: options})
+	if fork, ok := core.Unwritten(failure); ok {
+		derived, err = a.opened.Refork(ctx, fork, choices)
+	} else if failure == nil {
+		derived, err = a.opened.Fork(ctx, ref, choices)
+	}
+	if err != nil {
 		return err
 	}
-	opened, err := a.opened.Launch(ctx, plan, options.placement(), a.Warn)
-	if err == nil && opened.Pane.ID != "" {
-		a.announce(opened)
-	}
-	return err
+	return a.openDerived(ctx, derived, options)
 }
 
-// announce prints the session's REF, if it has one yet, and says where it opened.
-func (a *app) announce(opened core.Opened) {
-	if opened.Ref != "" {
-		fmt.Fprintln(a.Out, safetext.Line(opened.Ref))
+// resumeInGroup continues a member's session in its group. It reports false if the session is to be resumed by itself.
+func (a *app) resumeInGroup(ctx context.Context, s *catalog.Session, options launchOptions) (bool, error) {
+	if options.alone || options.print || options.json {
+		return false, nil
 	}
-	a.sayOpened(opened)
-	a.hintAttach(opened.Pane.ID)
-	if opened.Pane.Borderless && !opened.Pane.OwnsBorders {
-		a.Hint("This window hides the name on its border. Show it with: tmux set -w pane-border-status top\nTo let skein do that from now on: tmux set -g %s on", tmux.BordersOption)
+	course, err := a.fleet().CourseWith(ctx, s, options.LaunchOptions)
+	if course == fleet.Alone || err != nil {
+		return err != nil, err
 	}
-}
-
-func (a *app) sayOpened(opened core.Opened) {
-	a.Hint("Opened %s in pane %s (%s:%d).", opened.Label, opened.Pane.ID, opened.Pane.Session, opened.Pane.WindowIndex)
-}
-
-func (a *app) hintAttach(pane string) {
-	if !a.opened.Tmux().Inside() {
-		a.Hint("See it with: tmux attach -t %s", pane)
+	group := s.Membership.Group
+	if course == fleet.Offer {
+		if !a.InIsTerminal {
+			return true, fmt.Errorf("%s is a %s's of the group %s, which is stopped; bring the group back with skein group resume %[3]s, "+
+				"or just this conversation, without group tools, with --alone", s.ShortID, s.Membership.Kind, group)
+		}
+		question := fmt.Sprintf("Its group, %s, is stopped. Resume the [g]roup, or just the [c]onversation, without group tools? ", group)
+		for answer := ""; !strings.HasPrefix(answer, "g"); {
+			typed, err := a.Ask(ctx, question)
+			if answer = strings.ToLower(typed); err != nil || strings.HasPrefix(answer, "c") {
+				return err != nil, err
+			}
+		}
 	}
-}
-
-// paneCommand is what tmux runs in a pane that skein opens.
-func (a *app) paneCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: launch.PaneCommand + " PIPE", Hidden: true, Args: needs("PIPE"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			end, err := core.RunPane(a.options.Env, args[0])
-			if err != nil {
-				return err
-			}
-			if end.Unsent != nil {
-				a.Warn("the prompt was not sent: " + end.Unsent.Error())
-			}
-			if end.Status != 0 {
-				a.Hint("\n%s ended with status %d.", end.Program, end.Status)
-			}
-			if end.Resume != "" {
-				fmt.Fprintf(a.Out, "\nResume it with:\n  %s\n\n", a.Style.Paint(term.Bold, end.Resume))
-			}
-			return exitStatus(end.Status)
-		},
+	opened, err := a.fleet().Continue(ctx, s, fleet.ResumeOptions{Prompt: options.Prompt, Args: options.Args})
+	if _, cannot := errors.AsType[*fleet.CannotResumeError](err); cannot {
+		return true, fmt.Errorf("%w\nTo resume just this conversation, add --alone", err)
+	} else if err != nil {
+		return true, err
 	}
+	return true, a.showGroupPane(ctx, opened, opened.Ref, options)
 }

@@ -1,13 +1,6 @@
 package cli
 
-import (
-	"runtime/debug"
-
-	"github.com/spf13/cobra"
-)
-
-// version is set when a release is built.
-var version string
+import "github.com/spf13/cobra"
 
 const rootHelp = `skein finds the sessions of Claude Code, Codex, Copilot CLI, OpenCode, pi,
 Gemini CLI and OpenSRE, and continues any of them. On a terminal, skein alone
@@ -85,42 +78,10 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// addCompletion makes cobra's command early, so that it can refuse an unknown shell.
-func addCompletion(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	cmd, _, _ := root.Find([]string{"completion"})
-	onlyCommands(cmd).Short = "Print a shell's script for Tab completion"
-	cmd.Long = `Print a shell's script for Tab completion. To load it, add a line to a file:
-
-  ~/.bashrc                    source <(skein completion bash)
-  ~/.zshrc, after compinit     source <(skein completion zsh)
-  ~/.config/fish/config.fish   skein completion fish | source
-
-bash needs the bash-completion package.`
-}
-
-func versionCommand() *cobra.Command {
-	return &cobra.Command{Use: "version", Hidden: true, Args: needs(), Run: func(cmd *cobra.Command, _ []string) {
-		cmd.Println("skein version", buildVersion())
-	}}
-}
-
 func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: id, Title: title})
 	for _, command := range commands {
 		command.GroupID = id
 		root.AddCommand(command)
 	}
-}
-
-// buildVersion is a release's tag, else what Go stamped from git, else "(devel)".
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return version
-}
-
-func jsonFlag(cmd *cobra.Command, target *bool) {
-	cmd.Flags().BoolVar(target, "json", false, "print JSON")
 }

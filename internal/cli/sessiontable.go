@@ -144,3 +144,38 @@ func (t sessionTable) duration(s *catalog.Session) string {
 	}
 	return term.Duration(t.core.Duration(s))
 }
+
+// mention names a session on one line.
+func (a *app) mention(s *catalog.Session) string {
+	return strings.Join([]string{
+		a.Style.Paint(term.Magenta, s.Harness.Info().Program), a.Style.Paint(term.Yellow, safetext.Line(s.ShortID)), heading(a.options.View, s),
+	}, "  ")
+}
+
+// heading is a session's title, after the person's name for it.
+func heading(view core.View, s *catalog.Session) string {
+	if name := view.Name(s); name != "" {
+		return name + " · " + view.Title(s)
+	}
+	return view.Title(s)
+}
+
+// noteMark tells how many notes a session has: nothing for none, and "?" if that cannot be read.
+func noteMark(s *catalog.Session) string {
+	switch count := core.NoteCount(s); {
+	case count == nil:
+		return "[? notes] "
+	case *count == 0:
+		return ""
+	default:
+		return "[" + term.Plural(*count, "note") + "] "
+	}
+}
+
+// hostCell names the machine that a row is from.
+func hostCell(host string) term.Cell {
+	if host == "" {
+		return term.Cell{Text: "local", Colour: term.Dim}
+	}
+	return term.Cell{Text: host, Colour: term.Cyan}
+}

@@ -39,7 +39,7 @@ func (a *app) showCommand() *cobra.Command {
 			if asJSON {
 				return a.JSON(details)
 			}
-			page := showPage{app: a, core: c}
+			page := textPage{app: a, core: c}
 			page.write(details.Session, details)
 			_, err = fmt.Fprint(a.Out, page.text.String())
 			return err
@@ -49,14 +49,7 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-// showPage builds the text that show prints.
-type showPage struct {
-	*app
-	core *core.Core
-	text strings.Builder
-}
-
-func (p *showPage) write(s *catalog.Session, d core.Details) {
+func (p *textPage) write(s *catalog.Session, d core.Details) {
 	p.line(p.Style.Paint(term.Bold, heading(p.core.View, s)))
 	p.line("")
 	p.field("Session", p.Style.Paint(term.Yellow, safetext.Line(s.Ref())))
@@ -98,7 +91,7 @@ func (p *showPage) write(s *catalog.Session, d core.Details) {
 	p.text.WriteString("  " + d.ResumeLine + "\n") // never cut: it is for copying
 }
 
-func (p *showPage) state(s *catalog.Session) string {
+func (p *textPage) state(s *catalog.Session) string {
 	cell := stateCell(s)
 	text := p.Style.Paint(cell.Colour, cell.Text)
 	if s.PID != 0 {
@@ -110,7 +103,7 @@ func (p *showPage) state(s *catalog.Session) string {
 	return text
 }
 
-func (p *showPage) moment(at time.Time) string {
+func (p *textPage) moment(at time.Time) string {
 	if at.IsZero() {
 		return ""
 	} else if !p.OutIsTerminal {
@@ -119,21 +112,43 @@ func (p *showPage) moment(at time.Time) string {
 	return at.Local().Format("2006-01-02 15:04") + p.Style.Paint(term.Dim, " ("+term.Ago(at, p.core.Now)+")")
 }
 
-func (p *showPage) line(text string) {
-	if p.OutIsTerminal {
-		text = term.Fit(text, p.Width)
+func (p *textPage) parent(s *catalog.Session) {
+	if s.Parent != nil {
+		p.field("Parent", p.mention(s.Parent))
 	}
-	p.text.WriteString(text + "\n")
+	p.field("Origin", p.core.Descent(s))
 }
 
-func (p *showPage) field(name, value string) {
-	if value != "" {
-		p.text.WriteString(p.Style.Paint(term.Dim, fmt.Sprintf("%-13s", name)) + value + "\n")
+func (p *textPage) kinAndNotes(d core.Details) {
+	p.heading("Children", len(d.Offspring))
+	for _, child := range d.Offspring {
+		p.line("  " + p.mention(child) + p.Style.Paint(term.Dim, "  ("+string(core.Kind(child))+")"))
+	}
+	p.heading("Notes", len(d.Notes))
+	p.text.WriteString(p.noteLines(p.core, d.Notes, false))
+	if d.Notes == nil {
+		p.heading("Notes", 1)
+		p.line("  unknown")
 	}
 }
 
-func (p *showPage) heading(title string, items int) {
-	if items > 0 {
-		p.text.WriteString("\n" + p.Style.Paint(term.Bold, title) + "\n")
+// retention adds what show says of a session's deletion.
+func (p *textPage) retention(s *catalog.Session, r core.Retention) {
+	title := s.Harness.Info().Title
+	switch {
+	case r.Rescued:
+		p.field("Kept", p.Style.Paint(term.Green, "yes")+"; "+title+" has deleted it, and resume puts it back")
+	case r.Kept:
+		p.field("Kept", p.Style.Paint(term.Green, "yes"))
+	case !r.Expiry.IsZero():
+		colour := term.Plain
+		if r.Due {
+			colour = term.Yellow
+		}
+		remedy := "skein keep " + s.ShortID
+		if host := p.core.View.Host; host != "" {
+			remedy += " on " + host
+		}
+		p.field("Deletion", p.Style.Paint(colour, "due "+r.When(p.core.Now))+p.Style.Paint(term.Dim, "; "+safetext.Line(remedy)+" protects it"))
 	}
 }

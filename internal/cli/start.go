@@ -75,5 +75,3 @@ func (a *app) runStart(cmd *cobra.Command, name string, options core.StartOption
 	}
 	return c.Attach(opened.Pane)
 }
-
-func (a *app) onTerminal() bool { return a.InIsTerminal && a.OutIsTerminal }

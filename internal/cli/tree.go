@@ -2,13 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"skein/internal/catalog"
 	"skein/internal/core"
-	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -34,7 +31,7 @@ func (a *app) treeCommand() *cobra.Command {
 				return err
 			}
 			defer a.warnAll(c.Warnings())
-			page := showPage{app: a, core: c}
+			page := textPage{app: a, core: c}
 			var members []*core.Relative
 			for i, family := range families {
 				if i > 0 {
@@ -57,7 +54,7 @@ func (a *app) treeCommand() *cobra.Command {
 }
 
 // family draws a member after its branch, and what is below it after its trunk.
-func (p *showPage) family(r *core.Relative, branch, trunk string) {
+func (p *textPage) family(r *core.Relative, branch, trunk string) {
 	p.line(p.Style.Paint(term.Dim, branch) + p.mention(r.Session))
 	if descent := p.core.Descent(r.Session); descent != "" {
 		p.line(p.Style.Paint(term.Dim, trunk+"↳ "+descent))
@@ -69,51 +66,4 @@ func (p *showPage) family(r *core.Relative, branch, trunk string) {
 			p.family(child, trunk+"└─ ", trunk+"   ")
 		}
 	}
-}
-
-// mention names a session on one line.
-func (a *app) mention(s *catalog.Session) string {
-	return strings.Join([]string{
-		a.Style.Paint(term.Magenta, s.Harness.Info().Program), a.Style.Paint(term.Yellow, safetext.Line(s.ShortID)), heading(a.options.View, s),
-	}, "  ")
-}
-
-// heading is a session's title, after the person's name for it.
-func heading(view core.View, s *catalog.Session) string {
-	if name := view.Name(s); name != "" {
-		return name + " · " + view.Title(s)
-	}
-	return view.Title(s)
-}
-
-// noteMark tells how many notes a session has: nothing for none, and "?" if that cannot be read.
-func noteMark(s *catalog.Session) string {
-	switch count := core.NoteCount(s); {
-	case count == nil:
-		return "[? notes] "
-	case *count == 0:
-		return ""
-	default:
-		return "[" + term.Plural(*count, "note") + "] "
-	}
-}
-
-func (p *showPage) kinAndNotes(d core.Details) {
-	p.heading("Children", len(d.Offspring))
-	for _, child := range d.Offspring {
-		p.line("  " + p.mention(child) + p.Style.Paint(term.Dim, "  ("+string(core.Kind(child))+")"))
-	}
-	p.heading("Notes", len(d.Notes))
-	p.text.WriteString(p.noteLines(p.core, d.Notes, false))
-	if d.Notes == nil {
-		p.heading("Notes", 1)
-		p.line("  unknown")
-	}
-}
-
-func (p *showPage) parent(s *catalog.Session) {
-	if s.Parent != nil {
-		p.field("Parent", p.mention(s.Parent))
-	}
-	p.field("Origin", p.core.Descent(s))
 }

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"skein/internal/fleet"
+	"skein/internal/safetext"
+	"skein/internal/term"
+)
+
+func (a *app) groupShowCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{Use: "show [GROUP]", Short: "Show a group's settings, question and agents"}
+	jsonFlag(cmd, &asJSON)
+	return a.onGroup(cmd, func(ctx context.Context, id string) error {
+		g, err := a.group(ctx, id)
+		if err != nil {
+			return err
+		} else if asJSON {
+			return a.JSON(g)
+		}
+		s := g.Settings
+		state := groupState(g)
+		if g.State != fleet.Running && g.Reason != nil {
+			state.Text = *g.Reason + ". " + *g.WayOn
+		}
+		for _, fact := range [][2]string{
+			{"Group", fmt.Sprintf("%s, %s on %s", g.ID, g.Kind, safetext.Line(g.Harness))}, {"State", a.Style.Paint(state.Colour, state.Text)},
+			{"Folder", a.path(g.Dir)}, {"Goal", orEmpty(g.Goal)}, {"Merges into", orEmpty(g.Integration)}, {"Tests", s.Test}, {"Permissions", s.Permissions.String()},
+			{"Guardrails", fmt.Sprintf("max-agents %d, idle-kill %v, max-spawns-per-hour %d, watchdog %v", s.MaxAgents, s.IdleKill, s.MaxSpawnsPerHour, s.Watchdog)},
+			{"Asks you", orEmpty(g.Question)},
+		} {
+			if fact[1] != "" {
+				fmt.Fprintf(a.Out, "%s %s\n", a.Style.Paint(term.Dim, fmt.Sprintf("%-12s", fact[0])), fact[1])
+			}
+		}
+		if len(g.Delegates) == 0 {
+			return nil
+		}
+		fmt.Fprintln(a.Out)
+		return a.Table(a.delegateTable(g.Delegates))
+	})
+}
+
+func (a *app) delegateTable(delegates []fleet.Delegate) (columns []term.Column, rows [][]term.Cell) {
+	for _, d := range delegates {
+		rows = append(rows, []term.Cell{
+			{Text: orEmpty(d.Name)}, {Text: d.Role}, {Text: safetext.Line(d.Harness), Colour: term.Cyan}, {Text: string(d.State)},
+			{Text: orEmpty(d.Branch), Colour: term.Dim}, {Text: a.path(orEmpty(d.Worktree)), Colour: term.Blue},
+		})
+	}
+	return []term.Column{
+		{Header: "AGENT", Min: 12}, {Header: "ROLE", Drop: 2}, {Header: "HARNESS", Drop: 3}, {Header: "STATE"}, {Header: "BRANCH", Min: 16, Drop: 1},
+		{Header: "WORKTREE", Min: 20, Fit: term.FitPath},
+	}, rows
+}
