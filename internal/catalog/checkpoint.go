@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"os"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -84,7 +83,7 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 // checkpoint returns the stored fold of a source that has only grown, else an empty one.
 func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 	if c.dir != "" && source.Size >= checkpointSize {
-		data, _ := os.ReadFile(c.checkpointPath(source))
+		data := c.readFile(c.checkpointPath(source))
 		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(source) {
 			p.saved = p.Size
 			return p

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"skein/internal/catalog"
@@ -75,13 +76,13 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 		if err != nil {
 			return result, err
 		}
-		run := search.Options{Catalog: c.Catalog, Sessions: c.Catalog.Select(keep), Limit: options.Limit, Unmasked: c.View.NoRedact}
+		run := search.Options{Catalog: c.Catalog, Keep: keep, Limit: options.Limit, Unmasked: c.View.NoRedact}
 		if run.Index = c.openIndex(); !result.Query.HasText() {
 			run.Index = nil
 		}
 		if others, hides := options.Filter.others(); hides {
 			hidden, _ := c.searchMatcher(others, result.Query.Filters) // its values have passed
-			if result.Hidden, err = count(ctx, result.Query, run, c.Catalog.Select(hidden)); err != nil {
+			if result.Hidden, err = count(ctx, result.Query, run, hidden); err != nil {
 				return result, err
 			}
 		}
@@ -93,11 +94,11 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 	return result, errors.New("the word index keeps failing its checksums; search with --no-cache, or delete " + c.CacheDir())
 }
 
-func count(ctx context.Context, query *search.Query, options search.Options, sessions []*catalog.Session) (search.Result, error) {
-	if len(sessions) == 0 {
+func count(ctx context.Context, query *search.Query, options search.Options, keep func(*catalog.Session) bool) (search.Result, error) {
+	if !slices.ContainsFunc(options.Catalog.Sessions(), keep) {
 		return search.Result{}, nil
 	}
-	options.Sessions = sessions
+	options.Keep = keep
 	found, err := search.Run(ctx, query, options)
 	return search.Result{Total: found.Total, AtLeast: found.AtLeast}, err
 }

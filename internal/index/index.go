@@ -7,6 +7,7 @@
 package index
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +39,7 @@ type Index struct {
 type mark struct {
 	key uint64
 	catalog.Mark
+	run int32 // one more than the place of its first live run
 }
 
 // run is consecutive documents of one source in one segment.
@@ -45,7 +47,8 @@ type run struct {
 	key          uint64
 	segment      int
 	first, count int
-	dead         bool // the source was rewritten since
+	dead         bool  // the source was rewritten since
+	next         int32 // one more than the place of the source's next live run
 }
 
 // Open loads the index below a cache folder. One that is missing, damaged or outdated is empty.
@@ -104,7 +107,12 @@ func (x *Index) renumber() {
 	}
 	x.byKey = make(map[uint64]int, len(x.marks))
 	for i := range x.marks {
-		x.byKey[x.marks[i].key] = i
+		x.byKey[x.marks[i].key], x.marks[i].run = i, 0
+	}
+	for i := range slices.Backward(x.runs) {
+		if m, known := x.byKey[x.runs[i].key]; known && !x.runs[i].dead {
+			x.runs[i].next, x.marks[m].run = x.marks[m].run, int32(i+1)
+		}
 	}
 }
 
@@ -140,12 +148,32 @@ func (x *Index) Doc(number int) Doc {
 	return x.segments[i-1].doc(number - x.segments[i-1].base)
 }
 
-// EachRun calls visit for each stretch of live documents, with their source's
-// key, the first one's number and the class of each.
-func (x *Index) EachRun(visit func(key uint64, first int, classes []byte)) {
-	for _, r := range x.runs {
-		if s := x.segments[r.segment]; !r.dead && s.table() != nil {
-			visit(r.key, s.base+r.first, s.table()[r.first:r.first+r.count])
+// Run is consecutive documents of one source.
+type Run struct {
+	First, End int
+	segment    *segment
+}
+
+// Runs yields the documents of the source with a key, in order.
+func (x *Index) Runs(key uint64) iter.Seq[Run] {
+	return func(yield func(Run) bool) {
+		m, known := x.byKey[key]
+		if !known {
+			return
+		}
+		for i := x.marks[m].run; i > 0; i = x.runs[i-1].next {
+			r, s := &x.runs[i-1], x.segments[x.runs[i-1].segment]
+			if !yield(Run{s.base + r.first, s.base + r.first + r.count, s}) {
+				return
+			}
 		}
 	}
+}
+
+// Classes returns the Class of each of its documents, or nil if their segment is damaged.
+func (r Run) Classes() []byte {
+	if table := r.segment.table(); table != nil {
+		return table[r.First-r.segment.base : r.End-r.segment.base]
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"skein/internal/parallel"
 	"skein/internal/words"
@@ -32,34 +33,66 @@ const (
 	commonWords  = 1000
 )
 
-// Lookup returns how each document holds all the pieces and may hold the pairs. If exact
-// is false, some that it marks InPart may not hold them.
-func (x *Index) Lookup(pieces []Piece, pairs []Pair) (found []Presence, exact bool) {
-	found = slices.Repeat([]Presence{AsWord}, x.count)
-	guessed := make([]bool, len(x.segments))
-	parallel.Each(x.segments, func(i int, s *segment) {
-		all, one := found[s.base:s.base+s.count()], make([]Presence, s.count())
-		for _, piece := range pieces {
-			clear(one)
-			guessed[i] = !s.lookup(piece, one) || guessed[i]
-			some := Absent
-			for doc := range all {
-				all[doc] = min(all[doc], one[doc])
-				some |= all[doc]
+// Term is what a document must have to hold some text.
+type Term struct {
+	Pieces []Piece
+	Pairs  []Pair
+}
+
+// Found is what the index knows of a term.
+type Found struct {
+	Docs    []Presence // by number; those of no Run are outdated
+	Guessed bool       // some that are marked InPart may not hold its pieces
+}
+
+// Lookup goes through each segment once, for all the terms.
+func (x *Index) Lookup(terms ...Term) []Found {
+	found := make([]Found, len(terms))
+	for i := range found {
+		found[i].Docs = slices.Repeat([]Presence{AsWord}, x.count)
+	}
+	var mu sync.Mutex
+	parallel.Each(x.segments, func(_ int, s *segment) {
+		defer s.rest()
+		for i, term := range terms {
+			docs := found[i].Docs[s.base : s.base+s.count()]
+			if !s.narrow(docs, term) {
+				mu.Lock()
+				found[i].Guessed = true
+				mu.Unlock()
 			}
-			if some == Absent {
-				break
+			if Any(docs) {
+				s.table() // while its pages are still in memory
 			}
 		}
-		for doc := 0; doc < len(all) && len(pairs) > 0; doc++ {
-			if all[doc] != Absent && !s.pairsOf(doc).mayHold(pairs) {
-				all[doc] = Absent
-			}
-		}
-		s.table()
-		s.rest()
 	})
-	return found, !slices.Contains(guessed, true)
+	return found
+}
+
+// Any reports whether any of the documents holds its term.
+func Any(docs []Presence) bool {
+	return slices.ContainsFunc(docs, func(p Presence) bool { return p != Absent })
+}
+
+// narrow lowers each of a segment's documents to how it holds a term.
+func (s *segment) narrow(docs []Presence, term Term) (exact bool) {
+	one, exact := make([]Presence, len(docs)), true
+	for _, piece := range term.Pieces {
+		clear(one)
+		exact = s.lookup(piece, one) && exact
+		for doc := range docs {
+			docs[doc] = min(docs[doc], one[doc])
+		}
+		if !Any(docs) {
+			break
+		}
+	}
+	for doc := 0; doc < len(docs) && len(term.Pairs) > 0; doc++ {
+		if docs[doc] != Absent && !s.pairsOf(doc).mayHold(term.Pairs) {
+			docs[doc] = Absent
+		}
+	}
+	return exact
 }
 
 func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
@@ -89,6 +122,9 @@ func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
 			presence = AsWord
 		}
 		eachDoc(list, func(doc int) { found[doc] = max(found[doc], presence) })
+		if piece.Starts && piece.Ends { // a vocabulary has each word once
+			break
+		}
 	}
 	return true
 }

@@ -60,7 +60,12 @@ func (x *Index) merge(inputs []*segment) {
 	b := newBuilder(0)
 	var runs []run
 	for _, s := range inputs {
-		live := slices.DeleteFunc(slices.Clone(x.runs), func(r run) bool { return r.dead || x.segments[r.segment] != s })
+		var live []run
+		for _, r := range x.runs {
+			if !r.dead && x.segments[r.segment] == s {
+				live = append(live, r)
+			}
+		}
 		wordsOf := s.transpose(b, live)
 		for _, r := range live {
 			runs = extend(runs, run{key: r.key, first: len(b.docs), count: r.count})

@@ -50,7 +50,7 @@ func (w *worker) index(ctx context.Context, t *catalog.Transcript) {
 	for class := range classes {
 		w.close(class)
 	}
-	reached := mark{w.key, catalog.MarkOf(t.Source, progress)}
+	reached := mark{key: w.key, Mark: catalog.MarkOf(t.Source, progress)}
 	if err != nil {
 		w.fail(err)
 		reached.Mark = catalog.Mark{} // it will be read again from its start

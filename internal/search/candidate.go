@@ -12,24 +12,17 @@ import (
 // candidate is a session that may match, and what reading it has shown so far.
 type candidate struct {
 	session  *catalog.Session
-	order    int // by recency
-	runs     []run
-	score    int // negative once it is ruled out
+	active   int64 // its last activity
+	order    int   // by id
+	score    int   // negative once it is ruled out
 	settled  bool
 	excluded bool // it holds an excluded term
 
 	ranges    []*place // still unread; nil until reading begins
 	best      []Match  // for each term
-	together  Match    // where all the terms are closest
+	together  *Match   // where all the terms are closest
 	closeness int
 	shared    bool // some range may hold all the terms
-}
-
-// run is consecutive documents of one transcript.
-type run struct {
-	transcript *catalog.Transcript
-	first      int
-	classes    []byte
 }
 
 // place is a range of a transcript that may hold terms.
@@ -64,28 +57,35 @@ func inheritedBefore(t *catalog.Transcript) int64 {
 }
 
 // eachPlace visits the ranges that may hold a term. promise lasts only for the call.
-func (r *reader) eachPlace(c *candidate, visit func(t *catalog.Transcript, doc int, promise []int)) {
-	r.promise = slices.Grow(r.promise[:0], len(r.present))[:len(r.present)]
-	if r.Index == nil && r.HasText() {
-		for _, t := range c.session.Transcripts() {
-			for i := range r.promise {
-				r.promise[i] = weight(index.Prompt, true, false)
-			}
-			visit(t, -1, r.promise)
-		}
+func (r *reader) eachPlace(c *candidate, visit placeFunc) {
+	if !r.HasText() {
+		return
 	}
-	for _, run := range c.runs {
-		forked := inheritedBefore(run.transcript)
-		for offset, stored := range run.classes {
-			doc, some := run.first+offset, index.Absent
-			for _, present := range r.present {
-				some |= present[doc]
-			}
-			if some == index.Absent {
-				continue
-			}
-			class := classIn(run.transcript, index.Class(stored))
-			if !r.looksIn(class) {
+	r.promise = slices.Grow(r.promise[:0], len(r.present))[:len(r.present)]
+	r.eachPlaceIn(c.session.Transcript, visit)
+	for _, t := range c.session.Helpers {
+		r.eachPlaceIn(t, visit)
+	}
+}
+
+type placeFunc func(t *catalog.Transcript, doc int, promise []int)
+
+func (r *reader) eachPlaceIn(t *catalog.Transcript, visit placeFunc) {
+	if r.Index == nil {
+		for i := range r.promise {
+			r.promise[i] = weight(index.Prompt, true, false)
+		}
+		visit(t, -1, r.promise)
+		return
+	}
+	for run := range r.Index.Runs(t.Source.Key) {
+		if !r.anyPresent(run.First, run.End) {
+			continue
+		}
+		forked := inheritedBefore(t)
+		for offset, stored := range run.Classes() {
+			doc, class := run.First+offset, classIn(t, index.Class(stored))
+			if !r.anyPresent(doc, doc+1) || !r.looksIn(class) {
 				continue
 			}
 			inherited := forked != 0 && r.Index.Doc(doc).Latest < forked
@@ -95,9 +95,13 @@ func (r *reader) eachPlace(c *candidate, visit func(t *catalog.Transcript, doc i
 					r.promise[i] = weight(class, present[doc] == index.AsWord || isPattern, inherited)
 				}
 			}
-			visit(run.transcript, doc, r.promise)
+			visit(t, doc, r.promise)
 		}
 	}
+}
+
+func (s *searcher) anyPresent(first, end int) bool {
+	return slices.ContainsFunc(s.present, func(docs []index.Presence) bool { return index.Any(docs[first:end]) })
 }
 
 // estimate scores a candidate from its labels and the index alone, and reports whether it can match.

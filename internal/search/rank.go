@@ -78,5 +78,5 @@ func byRank(a, b *candidate) int {
 	if a.score != b.score {
 		return b.score - a.score
 	}
-	return cmp.Compare(a.order, b.order)
+	return cmp.Or(cmp.Compare(b.active, a.active), a.order-b.order)
 }

@@ -148,7 +148,7 @@ func (r *reader) consider(c *candidate, text string, match Match) {
 	if all && len(r.terms) > 1 {
 		match.weight, c.shared = least, true
 		if near, at := closeness(found); near > c.closeness || near == c.closeness && least > c.together.weight {
-			c.closeness, c.together = near, r.excerpt(match, text, p, r.terms[0], at)
+			c.closeness, c.together = near, new(r.excerpt(match, text, p, r.terms[0], at))
 		}
 	}
 }

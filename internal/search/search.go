@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"skein/internal/catalog"
 	"skein/internal/index"
@@ -12,10 +13,10 @@ import (
 // Options say where and how far to search.
 type Options struct {
 	Catalog  *catalog.Catalog
-	Index    *index.Index       // nil reads every transcript whole
-	Sessions []*catalog.Session // those to search, newest first
-	Limit    int                // zero is all
-	Unmasked bool               // leave secrets in snippets; they are never matched
+	Index    *index.Index                // nil reads every transcript whole
+	Keep     func(*catalog.Session) bool // which sessions to search
+	Limit    int                         // zero is all
+	Unmasked bool                        // leave secrets in snippets; they are never matched
 }
 
 // Result is the best sessions for a query, best first.
@@ -111,36 +112,36 @@ type searcher struct {
 
 // candidates returns the sessions that the index and their labels do not rule out.
 func (s *searcher) candidates() []*candidate {
-	all := make([]candidate, len(s.Sessions))
-	byPointer := make(map[*catalog.Session]*candidate, len(all))
-	for i, session := range s.Sessions {
-		all[i] = candidate{session: session, order: i}
-		byPointer[session] = &all[i]
-	}
-	terms := slices.Concat(s.terms, s.excluded)
-	s.present, s.certain = make([][]index.Presence, len(terms)), make([]bool, len(terms))
-	if s.Index != nil {
-		for i, t := range terms {
-			s.present[i], s.certain[i] = s.Index.Lookup(t.pieces, t.pairs)
-			s.certain[i] = s.certain[i] && t.isWord()
-		}
-		s.Index.EachRun(func(key uint64, first int, classes []byte) {
-			if t := s.Catalog.Transcript(key); t != nil && byPointer[t.Session] != nil && (t == t.Session.Transcript || slices.Contains(t.Session.Helpers, t)) {
-				c := byPointer[t.Session]
-				c.runs = append(c.runs, run{t, first, classes})
-			}
-		})
-	}
-	s.exact = !slices.Contains(s.certain, false)
-	kept := make([]*candidate, len(all))
-	chunks := slices.Collect(slices.Chunk(all, 256))
-	parallel.Each(chunks, func(_ int, chunk []candidate) {
-		r := reader{searcher: s}
-		for i := range chunk {
-			if c := &chunk[i]; r.estimate(c) {
-				kept[c.order] = c
+	var looking sync.WaitGroup
+	looking.Go(s.lookUp)
+	sessions := slices.DeleteFunc(slices.Clone(s.Catalog.Sessions()), func(session *catalog.Session) bool { return !s.Keep(session) })
+	looking.Wait()
+	const chunkSize = 256
+	kept := make([]*candidate, len(sessions))
+	parallel.Each(slices.Collect(slices.Chunk(sessions, chunkSize)), func(i int, chunk []*catalog.Session) {
+		r, c := reader{searcher: s}, new(candidate)
+		for j, session := range chunk {
+			*c = candidate{session: session, active: session.LastActive.UnixMilli(), order: i*chunkSize + j}
+			if r.estimate(c) {
+				kept[c.order], c = c, new(candidate)
 			}
 		}
 	})
 	return slices.DeleteFunc(kept, func(c *candidate) bool { return c == nil })
+}
+
+// lookUp asks the index, if there is one, and notes how far its answer can be trusted.
+func (s *searcher) lookUp() {
+	terms := slices.Concat(s.terms, s.excluded)
+	s.present, s.certain = make([][]index.Presence, len(terms)), make([]bool, len(terms))
+	if s.Index != nil {
+		asked := make([]index.Term, len(terms))
+		for i, t := range terms {
+			asked[i] = t.Term
+		}
+		for i, found := range s.Index.Lookup(asked...) {
+			s.present[i], s.certain[i] = found.Docs, terms[i].isWord() && !found.Guessed
+		}
+	}
+	s.exact = !slices.Contains(s.certain, false)
 }

@@ -73,13 +73,13 @@ func (r *reader) excerpt(match Match, stored string, p passage, t *term, at span
 func (c *candidate) matches() []Match {
 	matches := slices.Clone(c.best)
 	if c.closeness > 1 {
-		matches = slices.Insert(matches, 0, c.together)
+		matches = slices.Insert(matches, 0, *c.together)
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return b.weight/perClass - a.weight/perClass })
 	var kept []Match
 	for _, m := range matches {
 		repeats := func(k Match) bool {
-			return k.Entry == m.Entry && k.Kind == m.Kind && (c.closeness > 1 && k == c.together || k.Text == m.Text)
+			return k.Entry == m.Entry && k.Kind == m.Kind && (c.closeness > 1 && k == *c.together || k.Text == m.Text)
 		}
 		if len(kept) < maxMatches && !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, m)

@@ -25,7 +25,7 @@ func (q *Query) Respell(x *index.Index) (*Query, []Correction) {
 		if !t.isWord() {
 			continue
 		}
-		if found, _ := x.Lookup(t.pieces, nil); slices.Max(append(found, index.Absent)) != index.Absent {
+		if index.Any(x.Lookup(t.Term)[0].Docs) {
 			continue
 		}
 		if word := nearest(x, t.folded); word != "" {

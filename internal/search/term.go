@@ -20,9 +20,8 @@ type term struct {
 	folded   string
 	segments []words.Needle // of the text, between its spaces; for a pattern, text that every match holds
 	pattern  *regexp.Regexp
-	pieces   []index.Piece
-	pairs    []index.Pair
-	sieve    sieve
+	index.Term
+	sieve sieve
 }
 
 // span is a range of folded text.
@@ -37,7 +36,7 @@ func textTerm(text string) *term {
 	for _, segment := range segments {
 		t.segments = append(t.segments, words.NewNeedle(segment))
 	}
-	t.pieces, t.pairs = piecesOf(t.folded), index.Pairs([]byte(t.folded))
+	t.Pieces, t.Pairs = piecesOf(t.folded), index.Pairs([]byte(t.folded))
 	return t
 }
 
@@ -57,7 +56,7 @@ func piecesOf(folded string) (pieces []index.Piece) {
 
 // isWord reports whether the term is a single word, for which the index needs no checking.
 func (t *term) isWord() bool {
-	return t.pattern == nil && len(t.pieces) == 1 && t.pieces[0].Text == t.folded
+	return t.pattern == nil && len(t.Pieces) == 1 && t.Pieces[0].Text == t.folded
 }
 
 func regexTerm(source string) (*term, error) {
@@ -71,8 +70,8 @@ func regexTerm(source string) (*term, error) {
 	}
 	for _, literal := range requiredLiterals(parsed) {
 		if folded := string(words.Fold(nil, literal)); folded != "" {
-			t.segments, t.pieces = append(t.segments, words.NewNeedle(folded)), append(t.pieces, piecesOf(folded)...)
-			t.pairs = append(t.pairs, index.Pairs([]byte(folded))...)
+			t.segments, t.Pieces = append(t.segments, words.NewNeedle(folded)), append(t.Pieces, piecesOf(folded)...)
+			t.Pairs = append(t.Pairs, index.Pairs([]byte(folded))...)
 		}
 	}
 	return t, nil

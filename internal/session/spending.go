@@ -60,18 +60,14 @@ type Bill struct {
 // spending is the part of a fold that follows time, tokens and money.
 type spending struct {
 	Spending
-	latest int64 // the time of the last entry
-	worker int   // one past the spend that work is now put down to
-	byKey  map[uint64]int
+	latest int64  // the time of the last entry
+	worker int    // one past the spend that work is now put down to
+	byKey  lookup // of the prompts and requests
 }
 
 // emptied returns an empty one that takes over this one's memory.
 func (s *spending) emptied() spending {
-	if len(s.byKey) > 1<<10 { // clearing it would cost as much for every later transcript
-		s.byKey = nil
-	}
-	clear(s.byKey)
-	return spending{Spending: Spending{Spends: s.Spends[:0]}, byKey: s.byKey}
+	return spending{Spending: Spending{Spends: s.Spends[:0]}, byKey: s.byKey.emptied()}
 }
 
 func milliseconds(t time.Time) int64 {
@@ -95,18 +91,16 @@ func (s *spending) add(kind SpendKind, key uint64, at time.Time, model string, u
 // note records a prompt or a request. Of a request's usage the last copy wins:
 // earlier ones may have been written while the response was still streaming.
 func (s *spending) note(kind SpendKind, e *Entry, model string) {
-	if s.byKey == nil {
-		s.byKey = make(map[uint64]int, len(s.Spends))
-		for i := range s.Spends {
-			if s.Spends[i].Kind <= Requested {
-				s.byKey[s.Spends[i].Key] = i
-			}
+	s.byKey.cover(len(s.Spends), func(i int) uint64 {
+		if s.Spends[i].Kind > Requested {
+			return 0
 		}
-	}
+		return s.Spends[i].Key
+	})
 	key := hash(cmp.Or(e.Request, e.ID)) + uint64(kind)
-	i, repeated := s.byKey[key]
+	i, repeated := s.byKey.find(key, func(i int32) bool { return s.Spends[i].Key == key })
 	if !repeated {
-		i, s.byKey[key] = len(s.Spends), len(s.Spends)
+		i = int32(len(s.Spends))
 		s.add(kind, key, e.Time, model, Usage{})
 	}
 	if kind == Requested {

@@ -26,13 +26,13 @@ type Tree struct {
 	Nodes       []Node
 	tip         int32 // one more than the leaf's index, so that zero is "none"
 	lastRequest uint64
-	byID        idTable
+	byID        lookup
 	ids         []byte // holds the latest nodes' ids, which would else be most of a fold's allocations
 }
 
 // emptied returns an empty tree that takes over this one's memory.
 func (t *Tree) emptied() Tree {
-	return Tree{Nodes: t.Nodes[:0], byID: idTable{slots: t.byID.slots[:0]}, ids: t.ids[:0]}
+	return Tree{Nodes: t.Nodes[:0], byID: t.byID.emptied(), ids: t.ids[:0]}
 }
 
 func (t *Tree) keepID(id string) string {
@@ -52,7 +52,13 @@ func (t *Tree) Index(id string) (int32, bool) {
 	if last := len(t.Nodes) - 1; last >= 0 && t.Nodes[last].ID == id {
 		return int32(last), true
 	}
-	return t.byID.find(t.Nodes, id)
+	t.byID.cover(len(t.Nodes), func(i int) uint64 {
+		if t.Nodes[i].ID == "" { // it was moved
+			return 0
+		}
+		return hash(t.Nodes[i].ID)
+	})
+	return t.byID.find(hash(id), func(i int32) bool { return id != "" && t.Nodes[i].ID == id })
 }
 
 // Apply changes the tree as the record says, and reports whether it gained an entry.
