@@ -48,7 +48,7 @@ func newPairFilter(class Class, textSize int) pairFilter {
 	if class == Tool {
 		return make(pairFilter, 16+textSize/48)
 	}
-	return make(pairFilter, 16+textSize/16)
+	return make(pairFilter, 16+textSize/8)
 }
 
 func (f pairFilter) bit(p Pair) (index uint64, mask byte) {
