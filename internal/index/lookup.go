@@ -129,19 +129,22 @@ func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
 	return true
 }
 
-// Words calls visit, from several goroutines, with each indexed word that accept
-// takes and a measure of how common it is. A word may come more than once.
-func (x *Index) Words(accept func(word []byte) bool, visit func(word string, weight int)) {
+// Words shows choose each indexed word that holds any of some texts, and tells visit how common those are
+// for which it returns something. A word may come more than once, and both are called from several goroutines.
+func Words[T comparable](x *Index, holding []string, choose func(word []byte) T, visit func(chosen T, weight int)) {
+	var nothing T
 	parallel.Each(x.segments, func(_ int, s *segment) {
 		defer s.rest()
-		w := s.walk(s.hex + 1)
-		for at := 1; at < len(w.vocabulary) && !s.damaged.Load(); {
-			length := bytes.IndexByte(w.vocabulary[at:], '\n')
-			if accept(w.vocabulary[at : at+length]) {
-				word, list := w.seek(at)
-				visit(string(word), len(list))
+		for _, text := range holding {
+			w, needle := s.walk(s.hex+1), words.NewNeedle(text)
+			for at := needle.Index(w.vocabulary, 0); at >= 0 && !s.damaged.Load(); {
+				start, end := bytes.LastIndexByte(w.vocabulary[:at], '\n')+1, at+bytes.IndexByte(w.vocabulary[at:], '\n')
+				if chosen := choose(w.vocabulary[start:end]); chosen != nothing {
+					_, list := w.seek(at)
+					visit(chosen, len(list))
+				}
+				at = needle.Index(w.vocabulary, end)
 			}
-			at += length + 1
 		}
 	})
 }
