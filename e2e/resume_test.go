@@ -36,6 +36,20 @@ func TestResumeContinuesTheSameSession(t *testing.T) {
 	})
 }
 
+func TestResumeDetachedDescribesTheAgent(t *testing.T) {
+	l := lab.New(t)
+	id := l.Headless(lab.Pi, l.Repo, "the word is zebra")
+	var agent struct {
+		SessionID string `json:"session_id"`
+		Pane      string
+	}
+	l.SkeinJSON(&agent, "resume", id, "--detach", "--json", "--prompt", "what was the word")
+	if agent.SessionID != id || agent.Pane == "" {
+		t.Errorf("session %s opened as %+v", id, agent)
+	}
+	l.Model.Wait(mockmodel.Prompted("what was the word"))
+}
+
 func TestResumeRefusesALiveSessionUntilItIsKilled(t *testing.T) {
 	lab.Each(t, []lab.CLI{lab.Claude, lab.Codex, lab.Copilot}, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
 		agent := l.Start(cli, l.Repo)

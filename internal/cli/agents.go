@@ -34,7 +34,7 @@ func (a *app) agentsCommand() *cobra.Command {
 	}
 	jsonFlag(cmd, &asJSON)
 	cmd.Flags().BoolVar(&status, "status", false, "print only how many need you, for a status line; nothing if none does")
-	cmd.MarkFlagsMutuallyExclusive("json", "status")
+	keepApart(cmd, "json", "status")
 	return cmd
 }
 

@@ -43,7 +43,7 @@ func (a *app) browseByDefault(root *cobra.Command) {
 }
 
 func (a *app) canBrowse() bool {
-	return a.InIsTerminal && a.OutIsTerminal && a.options.Env.Get("TERM") != "dumb"
+	return a.onTerminal() && a.options.Env.Get("TERM") != "dumb"
 }
 
 func (a *app) browse(ctx context.Context, options tui.Options) error {

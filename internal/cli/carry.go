@@ -11,7 +11,7 @@ func (a *app) carryCommand() *cobra.Command {
 	var options deriveOptions
 	var to string
 	cmd := &cobra.Command{
-		Use:   "carry REF [--to HARNESS] [-- ARGS]",
+		Use:   "carry REF [--to HARNESS] [flags] [-- ARGS]",
 		Short: "Continue a conversation in a fresh session, or in another CLI",
 		Long: `Write a conversation, with its tool calls and their results, as the history of a fresh session, and open that.
 Secrets are masked when the harness changes. A history over the budget is compacted first, by the destination's CLI.`,

@@ -12,7 +12,7 @@ func (a *app) compactCommand() *cobra.Command {
 	var options deriveOptions
 	var text bool
 	cmd := &cobra.Command{
-		Use:   "compact REF [-- ARGS]",
+		Use:   "compact REF [flags] [-- ARGS]",
 		Short: "Continue from a summary and the latest exchange",
 		Long: `Continue in a new session that holds a summary of the older turns, and the latest exchange word for word.
 The session's own CLI writes the summary, headless and with its tools off. If that fails, a digest is used.`,
@@ -39,9 +39,7 @@ The session's own CLI writes the summary, headless and with its tools off. If th
 	}
 	a.deriveFlags(cmd, &options, "print-command")
 	cmd.Flags().BoolVar(&text, "print", false, "print the text, and make no session")
-	for _, launching := range [...]string{"print-command", "detach", "prompt", "worktree", "name"} {
-		cmd.MarkFlagsMutuallyExclusive("print", launching)
-	}
+	keepApart(cmd, "print", "print-command", "detach", "prompt", "worktree", "name")
 	summaryFlags(cmd, &options.own)
 	return cmd
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +26,7 @@ func (a *app) deriveFlags(cmd *cobra.Command, options *deriveOptions, printFlag 
 	flags.BoolVar(&options.own.Worktree, "worktree", false, "give it its own git worktree and branch")
 	flags.BoolVar(&options.print, printFlag, false, "make the session, and print the command instead of running it")
 	flags.BoolVar(&options.json, "json", false, "describe the new session in JSON; it is opened only with --detach")
+	keepApart(cmd, printFlag, "detach")
 }
 
 func summaryFlags(cmd *cobra.Command, options *core.DeriveOptions) {
@@ -35,9 +35,6 @@ func summaryFlags(cmd *cobra.Command, options *core.DeriveOptions) {
 }
 
 func (a *app) runDerive(cmd *cobra.Command, args []string, derive deriver, options deriveOptions) error {
-	if options.print && options.detach {
-		return errors.New("--detach opens the session, so there is no command to print; leave one of them out")
-	}
 	args, options.Args = splitAtDash(cmd, args)
 	c, ref, err := a.resolve(cmd.Context(), args[0])
 	if err != nil {
@@ -57,7 +54,7 @@ func (a *app) runDerive(cmd *cobra.Command, args []string, derive deriver, optio
 
 func (a *app) forCore(o deriveOptions) core.DeriveOptions {
 	o.own.Asking = func(cli string) { a.Hint("Asking %s for a summary…", cli) }
-	o.own.LaunchOptions, o.own.Placement, o.own.Unlaunched = o.LaunchOptions, o.placement(), o.print || o.json && !o.detach
+	o.own.LaunchOptions, o.own.Placement, o.own.Unlaunched = o.LaunchOptions, o.placement(), o.onlyDescribes()
 	return o.own
 }
 

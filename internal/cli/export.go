@@ -50,7 +50,7 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.BoolVar(&force, "force", false, "replace FILE if it exists")
 	branchesFlag(cmd, &branches)
 	jsonFlag(cmd, &asJSON)
-	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	keepApart(cmd, "format", "json")
 	completeFlag(cmd, "format", "md", "json", "html")
 	completePath(cmd, "output", cobra.ShellCompDirectiveDefault)
 	return cmd

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -70,4 +71,21 @@ func findOptional(name string) (harness.Harness, error) {
 		return nil, nil
 	}
 	return all.Find(name)
+}
+
+// keepApart refuses a flag together with any of the others. It says so more plainly than cobra's flag groups.
+func keepApart(cmd *cobra.Command, flag string, others ...string) {
+	earlier := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if i := slices.IndexFunc(others, cmd.Flags().Changed); i >= 0 && cmd.Flags().Changed(flag) {
+			return fmt.Errorf("--%s does not go with --%s; leave one of them out", flag, others[i])
+		} else if earlier != nil {
+			return earlier(cmd, args)
+		}
+		return nil
+	}
+}
+
+func longFlag(cmd *cobra.Command, target *bool) {
+	cmd.Flags().BoolVarP(target, "long", "l", false, "add start, duration, prompts, branch and model")
 }

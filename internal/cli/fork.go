@@ -11,7 +11,7 @@ import (
 func (a *app) forkCommand() *cobra.Command {
 	options := deriveOptions{launchOptions: launchOptions{beside: true}, joinsGroup: true}
 	cmd := &cobra.Command{
-		Use:   "fork REF [-- ARGS]",
+		Use:   "fork REF [flags] [-- ARGS]",
 		Short: "Open a copy of a conversation, from its end or an earlier entry",
 		Long: `Open a copy of a conversation with the same CLI, folder, model and permissions.
 The original is left as it is, running or not. Inside tmux the fork opens beside this pane.

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/fleet"
+	"skein/internal/harness/all"
+	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -45,9 +47,9 @@ func (a *app) onGroup(cmd *cobra.Command, run func(ctx context.Context, group st
 // withGroupFlag completes a command whose arguments are not its group.
 func (a *app) withGroupFlag(cmd *cobra.Command, run func(group string, args []string) error) *cobra.Command {
 	named := cmd.Flags().StringP("group", "g", "", "act on `GROUP` instead of this repository's")
-	_ = cmd.RegisterFlagCompletionFunc("group", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	completeWith(cmd, "group", func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return a.completeGroup(cmd, nil, typed)
-	}) // fails only for an unknown flag
+	})
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		group, err := a.fleet().Find(cmd.Context(), *named)
@@ -129,4 +131,20 @@ func (a *app) listFormer(opened fleet.Opened) {
 	for _, d := range opened.Former {
 		a.Hint("  %s  %s  %s", orEmpty(d.Name), orEmpty(d.Branch), a.path(orEmpty(d.Worktree)))
 	}
+}
+
+// reopenFlags adds the flags of a command that opens a pane of a group that exists.
+func reopenFlags(cmd *cobra.Command, options *launchOptions) {
+	cmd.Annotations = map[string]string{passesArgs: "yes"}
+	cmd.Flags().StringVar(&options.Prompt, "prompt", "", "send it `TEXT`")
+	cmd.Flags().BoolVar(&options.detach, "detach", false, "open it in tmux and return")
+	cmd.Flags().BoolVar(&options.json, "json", false, "like --detach, and describe the group in JSON")
+}
+
+// programOf spells a stored harness name as listings do.
+func programOf(name string) string {
+	if h, err := all.Find(name); err == nil {
+		return h.Info().Program
+	}
+	return safetext.Line(name)
 }

@@ -34,13 +34,8 @@ func (a *app) groupBoardCommand() *cobra.Command {
 			return a.JSON(board[chosen])
 		case number != 0:
 			return a.printTask(board[chosen])
-		case asJSON:
-			return term.JSONArray(a.Streams, board, itself)
-		case len(board) == 0:
-			a.Hint("The board of %s is empty.", group)
-			return nil
 		}
-		return a.printBoard(board)
+		return printItems(a, board, asJSON, "The board of "+group+" is empty.", a.printBoard)
 	})
 }
 

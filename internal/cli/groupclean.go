@@ -24,16 +24,10 @@ Without a GROUP, it goes through all groups of this repository.`,
 				}
 			}
 			cleaned, err := a.fleet().Clean(cmd.Context(), group, dryRun)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return term.JSONArray(a.Streams, cleaned, itself)
-			case len(cleaned) == 0:
-				a.Hint("There are no worktrees to clean.")
-				return nil
 			}
-			return a.printCleaned(cleaned)
+			return printItems(a, cleaned, asJSON, "There are no worktrees to clean.", a.printCleaned)
 		},
 	}
 	jsonFlag(cmd, &asJSON)

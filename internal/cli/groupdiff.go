@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,10 +24,7 @@ func (a *app) groupDiffCommand() *cobra.Command {
 				a.Hint("There are no changes.")
 				return nil
 			}
-			return a.Pager(a.options.Env).Show(cmd.Context(), 0, func(_ context.Context, out io.Writer) error {
-				_, err := io.WriteString(out, a.paintDiff(diff))
-				return err
-			})
+			return a.page(cmd.Context(), a.paintDiff(diff))
 		},
 	}
 	jsonFlag(cmd, &asJSON)

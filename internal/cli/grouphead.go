@@ -14,7 +14,6 @@ func (a *app) headCommand(orchestrate bool, cmd *cobra.Command) *cobra.Command {
 	var launching launchOptions
 	var manager string
 	options := fleet.StartOptions{Orchestrate: orchestrate}
-	cmd.Args, cmd.ValidArgs = needs("HARNESS"), all.Names()
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		args, launching.Args = splitAtDash(cmd, args)
 		options.LaunchOptions = launching.LaunchOptions
@@ -33,13 +32,9 @@ func (a *app) headCommand(orchestrate bool, cmd *cobra.Command) *cobra.Command {
 		}
 		return a.showGroupPane(cmd.Context(), opened, opened.Group, launching)
 	}
-	launchFlags(cmd, &launching)
+	freshFlags(cmd, &launching, &options.Name)
 	flags := cmd.Flags()
-	flags.Lookup("dir").Usage = "run in `DIR` instead of this folder"
-	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
 	flags.Lookup("permissions").Usage = "the widest `LEVEL` of any agent: read-only, ask, edit or all (default: helpers ask)"
-	flags.StringVar(&options.Name, "name", "", "call the session `NAME`")
-	flags.StringVar(&options.Model, "model", "", "use `MODEL` instead of the CLI's default")
 	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the group in JSON")
 	defaults := config.DefaultGroup()
 	guardrailFlags(flags, &defaults, orchestrate)

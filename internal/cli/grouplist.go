@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/fleet"
-	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -16,16 +15,10 @@ func (a *app) groupListCommand() *cobra.Command {
 		Use: "list", Aliases: []string{"ls"}, Short: "List every group, the running ones first", Args: needs(), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			groups, err := a.groups(cmd.Context())
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return term.JSONArray(a.Streams, groups, itself)
-			case len(groups) == 0:
-				a.Hint("There are no groups. Start one with: skein lead HARNESS, or skein group start HARNESS")
-				return nil
 			}
-			return a.printGroups(groups)
+			return printItems(a, groups, asJSON, "There are no groups. Start one with: skein lead HARNESS, or skein group start HARNESS", a.printGroups)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -40,7 +33,7 @@ func (a *app) printGroups(groups []fleet.Group) error {
 	var rows [][]term.Cell
 	for _, g := range groups {
 		rows = append(rows, []term.Cell{
-			{Text: g.ID, Colour: term.Yellow}, groupState(g), {Text: g.Kind}, {Text: safetext.Line(g.Harness), Colour: term.Cyan},
+			{Text: g.ID, Colour: term.Yellow}, groupState(g), {Text: g.Kind}, {Text: programOf(g.Harness), Colour: term.Cyan},
 			{Text: strconv.Itoa(g.Live()), Colour: term.Dim}, {Text: a.when(g.Active), Colour: term.Dim}, {Text: a.path(g.Dir), Colour: term.Blue}, {Text: orEmpty(g.Goal)},
 		})
 	}

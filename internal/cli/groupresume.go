@@ -16,8 +16,7 @@ func (a *app) groupResumeCommand() *cobra.Command {
 	var launching launchOptions
 	var cli string
 	cmd := &cobra.Command{
-		Use: "resume [GROUP] [-- ARGS]", Short: "Bring a group back, with its board, history and waiting messages",
-		Annotations: map[string]string{passesArgs: "yes"},
+		Use: "resume [GROUP] [flags] [-- ARGS]", Short: "Bring a group back, with its board, history and waiting messages",
 	}
 	a.onGroup(cmd, func(ctx context.Context, group string) (err error) {
 		if cli != "" && !options.Fresh {
@@ -27,6 +26,7 @@ func (a *app) groupResumeCommand() *cobra.Command {
 			return err
 		}
 		_, options.Args = splitAtDash(cmd, cmd.Flags().Args())
+		options.Prompt = launching.Prompt
 		opened, err := a.fleet().Resume(ctx, group, options)
 		if obstacle, ok := errors.AsType[*fleet.CannotResumeError](err); ok && obstacle.State == fleet.Running && !options.Fresh && options.Prompt == "" {
 			a.Hint("%s.", obstacle.Reason)
@@ -40,9 +40,7 @@ func (a *app) groupResumeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Fresh, "fresh", false, "start a new conversation, which takes over the board and roster")
 	flags.StringVar(&cli, "harness", "", "with --fresh, start it on `HARNESS`")
-	flags.StringVar(&options.Prompt, "prompt", "", "send `TEXT` once it is back")
-	flags.BoolVar(&launching.detach, "detach", false, "open it in tmux and return")
-	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the group in JSON")
+	reopenFlags(cmd, &launching)
 	completeFlag(cmd, "harness", all.Names()...)
 	return cmd
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/fleet"
-	"skein/internal/safetext"
 	"skein/internal/term"
 )
 
@@ -27,9 +26,13 @@ func (a *app) groupShowCommand() *cobra.Command {
 		if g.State != fleet.Running && g.Reason != nil {
 			state.Text = *g.Reason + ". " + *g.WayOn
 		}
+		goal := orEmpty(g.Goal)
+		if a.OutIsTerminal { // it is a whole prompt
+			goal = term.Fit(goal, max(a.Width-13, 1))
+		}
 		for _, fact := range [][2]string{
-			{"Group", fmt.Sprintf("%s, %s on %s", g.ID, g.Kind, safetext.Line(g.Harness))}, {"State", a.Style.Paint(state.Colour, state.Text)},
-			{"Folder", a.path(g.Dir)}, {"Goal", orEmpty(g.Goal)}, {"Merges into", orEmpty(g.Integration)}, {"Tests", s.Test}, {"Permissions", s.Permissions.String()},
+			{"Group", fmt.Sprintf("%s, %s on %s", g.ID, g.Kind, programOf(g.Harness))}, {"State", a.Style.Paint(state.Colour, state.Text)},
+			{"Folder", a.path(g.Dir)}, {"Goal", goal}, {"Merges into", orEmpty(g.Integration)}, {"Tests", s.Test}, {"Permissions", s.Permissions.String()},
 			{"Guardrails", fmt.Sprintf("max-agents %d, idle-kill %v, max-spawns-per-hour %d, watchdog %v", s.MaxAgents, s.IdleKill, s.MaxSpawnsPerHour, s.Watchdog)},
 			{"Asks you", orEmpty(g.Question)},
 		} {
@@ -48,7 +51,7 @@ func (a *app) groupShowCommand() *cobra.Command {
 func (a *app) delegateTable(delegates []fleet.Delegate) (columns []term.Column, rows [][]term.Cell) {
 	for _, d := range delegates {
 		rows = append(rows, []term.Cell{
-			{Text: orEmpty(d.Name)}, {Text: d.Role}, {Text: safetext.Line(d.Harness), Colour: term.Cyan}, {Text: string(d.State)},
+			{Text: orEmpty(d.Name)}, {Text: d.Role}, {Text: programOf(d.Harness), Colour: term.Cyan}, {Text: string(d.State)},
 			{Text: orEmpty(d.Branch), Colour: term.Dim}, {Text: a.path(orEmpty(d.Worktree)), Colour: term.Blue},
 		})
 	}

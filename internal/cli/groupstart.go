@@ -4,7 +4,7 @@ import "github.com/spf13/cobra"
 
 func (a *app) groupStartCommand() *cobra.Command {
 	return a.headCommand(true, &cobra.Command{
-		Use:   "start HARNESS [-- ARGS]",
+		Use:   "start HARNESS [flags] [-- ARGS]",
 		Short: "Open an orchestrator, which runs a project from a task board",
 		Long: `Open an orchestrator. It keeps a task board, delegates to workers and has their work reviewed.
 Approved work merges into the group's integration branch, which you land with skein group land.`,

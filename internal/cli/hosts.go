@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
@@ -98,7 +97,7 @@ func (a *app) printAbroad(cmd *cobra.Command, host core.Host, args []string) err
 
 // resumeAbroad hands the terminal to ssh.
 func (a *app) resumeAbroad(cmd *cobra.Command, host core.Host, args []string) error {
-	if isOn(cmd, "detach") && !isOn(cmd, "print") && !isOn(cmd, "json") {
+	if isOn(cmd, "detach") {
 		err := a.printAbroad(cmd, host, args)
 		if err == nil {
 			a.Hint("Opened in tmux on %s. See it with: ssh -t %[1]s tmux attach", host.Name)
@@ -111,13 +110,11 @@ func (a *app) resumeAbroad(cmd *cobra.Command, host core.Host, args []string) er
 		}
 	}
 	command := host.Open(args...)
-	switch {
-	case isOn(cmd, "json"):
-		return a.JSON(core.CommandAsJSON(command))
-	case isOn(cmd, "print"):
+	if isOn(cmd, "json") {
+		return a.printCommand(command, true)
+	} else if isOn(cmd, "print") {
 		command.Dir = ""
-		_, err := fmt.Fprintln(a.Out, launch.ShellLine(command))
-		return err
+		return a.printCommand(command, false)
 	}
 	a.close() // nothing runs after the process is replaced
 	return launch.Replace(a.options.Env, command)

@@ -52,6 +52,8 @@ func (o keepOptions) check(refs []string) error {
 		return errors.New("--all covers every session; leave out the REF or --all")
 	case o.list && (chooses || o.stop || o.drop), o.stop && (chooses || o.drop):
 		return errors.New("--list and --stop each stand alone; see skein keep --help")
+	case o.force && !o.drop:
+		return errors.New("--force goes only with --drop")
 	case !chooses && !o.list && !o.stop:
 		return errors.New("REF is missing; name a session, or use --all or --list")
 	}
@@ -138,7 +140,7 @@ func (a *app) listKept(ctx context.Context, c *core.Core, asJSON, withRows bool)
 	case err != nil:
 		return err
 	case asJSON:
-		err = term.JSONArray(a.Streams, kept, func(k core.KeptJSON) core.KeptJSON { return k })
+		err = term.JSONArray(a.Streams, kept, itself)
 	case withRows && len(kept) > 0:
 		err = a.printKept(c, kept)
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/core"
+	"skein/internal/harness"
+	"skein/internal/harness/all"
 	"skein/internal/launch"
 	"skein/internal/safetext"
 	"skein/internal/session"
@@ -23,6 +25,9 @@ type launchOptions struct {
 	beside bool
 	alone  bool // outside its group
 }
+
+// onlyDescribes reports whether the command is to be told, and not run.
+func (o launchOptions) onlyDescribes() bool { return o.print || o.json && !o.detach }
 
 func (o launchOptions) placement() core.Placement {
 	if o.detach {
@@ -45,6 +50,17 @@ func launchFlags(cmd *cobra.Command, options *launchOptions) {
 	completePath(cmd, "dir", cobra.ShellCompDirectiveFilterDirs)
 }
 
+// freshFlags is launchFlags for a command that starts a new conversation.
+func freshFlags(cmd *cobra.Command, options *launchOptions, name *string) {
+	cmd.Args, cmd.ValidArgs = needs("HARNESS"), all.Names()
+	launchFlags(cmd, options)
+	flags := cmd.Flags()
+	flags.Lookup("dir").Usage = "run in `DIR` instead of this folder"
+	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
+	flags.StringVar(name, "name", "", "call the session `NAME`")
+	flags.StringVar(&options.Model, "model", "", "use `MODEL` instead of the CLI's default")
+}
+
 func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		return args[:dash], args[dash:]
@@ -55,19 +71,30 @@ func splitAtDash(cmd *cobra.Command, args []string) (own, passed []string) {
 // launch prints a plan or carries it out, as the flags say.
 func (a *app) launch(ctx context.Context, plan core.Plan, options launchOptions) error {
 	a.warnAll(plan.Warnings)
-	switch command, err := core.Printable(plan.Command); {
-	case err != nil && (options.json || options.print):
-		return err
-	case options.json:
-		return a.JSON(core.CommandAsJSON(command))
-	case options.print:
-		_, err := fmt.Fprintln(a.Out, launch.ShellLine(command))
-		return err
+	if options.onlyDescribes() {
+		command, err := core.Printable(plan.Command)
+		if err != nil {
+			return err
+		}
+		return a.printCommand(command, options.json)
 	}
 	opened, err := a.opened.Launch(ctx, plan, options.placement(), a.Warn)
-	if err == nil && opened.Pane.ID != "" {
+	switch {
+	case err != nil:
+		return err
+	case options.json:
+		return a.JSON(a.opened.OpenedAgent(plan, opened).JSON())
+	case opened.Pane.ID != "":
 		a.announce(opened)
 	}
+	return nil
+}
+
+func (a *app) printCommand(command harness.Command, asJSON bool) error {
+	if asJSON {
+		return a.JSON(core.CommandAsJSON(command))
+	}
+	_, err := fmt.Fprintln(a.Out, launch.ShellLine(command))
 	return err
 }
 

@@ -37,7 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	filterFlags(cmd, &options.filter)
 	cmd.Flags().IntVarP(&options.limit, "limit", "n", 0, "show at most `N`; 0 is all (default 20 on a terminal)")
-	cmd.Flags().BoolVarP(&options.long, "long", "l", false, "add start, duration, prompts, branch and model")
+	longFlag(cmd, &options.long)
 	jsonFlag(cmd, &options.json)
 	return cmd
 }

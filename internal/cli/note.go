@@ -74,17 +74,13 @@ func (a *app) noteListCommand() *cobra.Command {
 			} else if err == nil && a.OutIsTerminal && len(notes) > 0 {
 				err = c.Catalog.ReadAll(cmd.Context()) // for the titles
 			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return term.JSONArray(a.Streams, notes, func(note core.NoteJSON) core.NoteJSON { return note })
-			case len(notes) == 0:
-				a.Hint("No notes. Add one with: skein note add REF TEXT")
-				return nil
 			}
-			_, err = fmt.Fprint(a.Out, a.noteLines(c, notes, len(args) == 0))
-			return err
+			return printItems(a, notes, asJSON, "No notes. Add one with: skein note add REF TEXT", func(notes []core.NoteJSON) error {
+				_, err := fmt.Fprint(a.Out, a.noteLines(c, notes, len(args) == 0))
+				return err
+			})
 		},
 	}
 	jsonFlag(cmd, &asJSON)

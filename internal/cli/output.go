@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -57,4 +58,23 @@ func (a *app) confirm(ctx context.Context, yes bool, action string) error {
 		return context.Canceled
 	}
 	return err
+}
+
+// printItems prints items as JSON or through print, or else says ifNone.
+func printItems[T any](a *app, items []T, asJSON bool, ifNone string, print func([]T) error) error {
+	if asJSON {
+		return term.JSONArray(a.Streams, items, itself)
+	} else if len(items) == 0 {
+		a.Hint("%s", ifNone)
+		return nil
+	}
+	return print(items)
+}
+
+// page shows text through the pager.
+func (a *app) page(ctx context.Context, text string) error {
+	return a.Pager(a.options.Env).Show(ctx, 0, func(_ context.Context, out io.Writer) error {
+		_, err := io.WriteString(out, text)
+		return err
+	})
 }

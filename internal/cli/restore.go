@@ -33,7 +33,7 @@ out. It shows what it will open and asks first. No prompt is sent.`,
 	cmd.Flags().BoolVarP(&options.yes, "yes", "y", false, "open them all without asking")
 	cmd.Flags().BoolVar(&options.forget, "forget", false, "open nothing, and stop offering them")
 	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON; they are opened only with --yes")
-	cmd.MarkFlagsMutuallyExclusive("yes", "forget")
+	keepApart(cmd, "yes", "forget")
 	return cmd
 }
 

@@ -18,7 +18,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	var options launchOptions
 	var query string
 	cmd := &cobra.Command{
-		Use:               "resume [REF] [-- ARGS]",
+		Use:               "resume [REF] [flags] [-- ARGS]",
 		SuggestFor:        []string{"open", "continue", "attach"},
 		Short:             "Continue a session in its own CLI and folder",
 		Long:              "Continue a session in its own CLI and folder, with the permissions that it had. Without a REF, choose it in the browser. ARGS go to the CLI.",
@@ -50,7 +50,8 @@ func (a *app) resumeCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.alone, "alone", false, "resume an agent of a group by itself, without the group or its tools")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "resume even if the session is running")
 	cmd.Flags().BoolVar(&options.print, "print", false, "print the command instead of running it")
-	cmd.Flags().BoolVar(&options.json, "json", false, "like --print, as JSON")
+	cmd.Flags().BoolVar(&options.json, "json", false, "like --print, as JSON; with --detach, describe the agent")
+	keepApart(cmd, "print", "detach")
 	return cmd
 }
 
@@ -79,7 +80,7 @@ func (a *app) resumeAnew(ctx context.Context, ref core.Ref, failure error, optio
 
 // resumeInGroup continues a member's session in its group. It reports false if the session is to be resumed by itself.
 func (a *app) resumeInGroup(ctx context.Context, s *catalog.Session, options launchOptions) (bool, error) {
-	if options.alone || options.print || options.json {
+	if options.alone || options.onlyDescribes() {
 		return false, nil
 	}
 	course, err := a.fleet().CourseWith(ctx, s, options.LaunchOptions)

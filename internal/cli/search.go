@@ -65,7 +65,7 @@ func (a *app) searchCommand() *cobra.Command {
 	cmd.Flags().Lookup("all").Usage = "include archived sessions when the query has only filters; words always find them"
 	cmd.Flags().IntVarP(&options.Limit, "limit", "n", screenful, "show at most `N` sessions; 0 is all")
 	cmd.Flags().BoolVar(&options.Regex, "regex", false, "take the query, apart from its filters, as a regular expression")
-	cmd.Flags().BoolVarP(&options.long, "long", "l", false, "add start, duration, prompts, branch and model")
+	longFlag(cmd, &options.long)
 	jsonFlag(cmd, &options.json)
 	return cmd
 }
@@ -133,6 +133,10 @@ func (a *app) runSearch(ctx context.Context, options searchOptions) error {
 		return err
 	}
 	a.sayHidden(result.Hidden.Total, result.Hidden.AtLeast, options.Filter.Sides)
+	if len(c.Catalog.Sessions()) == 0 {
+		a.explainEmpty(c, options.Filter)
+		return errNoMatch
+	}
 	return a.searchFooter(result, options.json)
 }
 

@@ -12,27 +12,21 @@ func (a *app) startCommand() *cobra.Command {
 	var launching launchOptions
 	var options core.StartOptions
 	cmd := &cobra.Command{
-		Use:        "start HARNESS [-- ARGS]",
+		Use:        "start HARNESS [flags] [-- ARGS]",
 		SuggestFor: []string{"new", "run"},
 		Short:      "Open a fresh agent in a tmux pane",
 		Long: `Open a fresh agent in a tmux pane: beside this one inside tmux, and otherwise in a
 new window, to which this terminal attaches.`,
-		Example:   "  skein start claude\n  skein start codex --name 'flaky tests' --worktree --prompt 'find out why CI fails'",
-		Args:      needs("HARNESS"),
-		ValidArgs: all.Names(),
+		Example: "  skein start claude\n  skein start codex --name 'flaky tests' --worktree --prompt 'find out why CI fails'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			args, launching.Args = splitAtDash(cmd, args)
 			options.LaunchOptions = launching.LaunchOptions
 			return a.runStart(cmd, args[0], options, launching)
 		},
 	}
-	launchFlags(cmd, &launching)
+	freshFlags(cmd, &launching, &options.Name)
 	flags := cmd.Flags()
-	flags.Lookup("dir").Usage = "run in `DIR` instead of this folder"
-	flags.Lookup("prompt").Usage = "send `TEXT` as the first prompt"
 	flags.Lookup("permissions").Usage = "run at `LEVEL`: read-only, ask, edit or all (default: as the CLI is set up)"
-	flags.StringVar(&options.Name, "name", "", "call the session `NAME`")
-	flags.StringVar(&launching.Model, "model", "", "use `MODEL` instead of the CLI's default")
 	flags.BoolVar(&options.Worktree, "worktree", false, "give it its own git worktree and branch")
 	flags.BoolVar(&launching.json, "json", false, "like --detach, and describe the agent in JSON")
 	return cmd

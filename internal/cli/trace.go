@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,10 +38,7 @@ func (a *app) traceCommand() *cobra.Command {
 			}
 			layout := reading.Layout{Width: a.readingWidth(), Style: a.Style}
 			text := string(join(layout.Header(c.View, conversation))) + strings.Join(account.Lines(layout.Width, a.Style), "\n")
-			return a.Pager(c.Env).Show(cmd.Context(), 0, func(_ context.Context, out io.Writer) error {
-				_, err := fmt.Fprintln(out, text)
-				return err
-			})
+			return a.page(cmd.Context(), text+"\n")
 		},
 	}
 	cmd.Flags().IntVar(&turn, "turn", 0, "explain turn `N`, as log numbers them")

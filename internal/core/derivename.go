@@ -10,24 +10,21 @@ import (
 )
 
 // DefaultForkName returns what a fork of a session is called if it is given no name.
-func DefaultForkName(s *catalog.Session) string {
+func (c *Core) DefaultForkName(s *catalog.Session) string {
 	name, generation := nameOf(s), 0
 	if stem, rest, ok := cutLast(name, " (fork"); ok && rest == ")" {
 		name, generation = stem, 1
 	} else if n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(rest, " "), ")")); ok && err == nil && n > 0 {
 		name, generation = stem, n
 	}
-	if generation == 0 {
-		return suffixed(name, "fork")
-	}
-	return suffixed(name, "fork "+strconv.Itoa(generation+1))
+	return c.unusedName(name, "fork", generation+1)
 }
 
 func (d *derivation) defaultName() string {
 	suffix := "compacted"
 	switch d.Origin.Kind {
 	case store.Fork, store.Branch:
-		return DefaultForkName(d.parent)
+		return d.core.DefaultForkName(d.parent)
 	case store.Carry:
 		if suffix = "carried"; d.Harness != d.parent.Harness {
 			suffix = d.Harness.Info().Program
@@ -37,12 +34,27 @@ func (d *derivation) defaultName() string {
 	if stem, _, ok := cutLast(name, " ("); ok && d.parent.NameMinted && Kind(d.parent) != store.Fork && Kind(d.parent) != store.Branch {
 		name = stem // or the suffixes of a long-lived conversation would pile up
 	}
-	return suffixed(name, suffix)
+	return d.core.unusedName(name, suffix, 1)
 }
 
 func nameOf(s *catalog.Session) string { return View{}.Called(s) }
 
-func suffixed(name, suffix string) string { return term.Fit(name, 60) + " (" + suffix + ")" }
+// unusedName numbers a suffix, from number up, until no session has the name: it is to serve as a REF.
+func (c *Core) unusedName(stem, suffix string, number int) string {
+	taken := map[string]bool{}
+	for _, record := range c.Stored().Sessions {
+		taken[strings.ToLower(record.Name.Text)] = true
+	}
+	for ; ; number++ {
+		numbered := suffix
+		if number > 1 {
+			numbered += " " + strconv.Itoa(number)
+		}
+		if name := term.Fit(stem, 60) + " (" + numbered + ")"; !taken[strings.ToLower(name)] {
+			return name
+		}
+	}
+}
 
 func cutLast(text, separator string) (before, after string, found bool) {
 	if i := strings.LastIndex(text, separator); i >= 0 {

@@ -163,7 +163,10 @@ func TestQueueMovesNoBranchThatAPersonHasCheckedOut(t *testing.T) {
 func TestBoardPlansRolesAndQuestions(t *testing.T) {
 	r := newRig(t)
 	r.Write(".config/skein/config.toml", "[roles.architect]\nkind = 'planner'\npersona = 'Think in layers.'\nmodel = 'big'\n")
-	r, head := r.start("group", "start", "claude", "--permissions", "edit", "--manager", "claude")
+	r, head := r.start("group", "start", "claude", "--permissions", "edit", "--manager", "claude", "--model", "vast")
+	if head.Model != "vast" {
+		t.Errorf("the orchestrator's model is %q", head.Model)
+	}
 	head.call("add_task", args{"title": "second"})
 	head.call("add_task", args{"title": "first", "detail": "in detail", "before": 1})
 	var board []fleet.Task
@@ -194,6 +197,8 @@ func TestBoardPlansRolesAndQuestions(t *testing.T) {
 	r.want(manager.call("list_tasks", nil), `"title":"first"`)
 	manager.call("tell_orchestrator", args{"text": "hurry up"})
 	head.hears("hurry up")
+	r.skein("group", "manager", r.id, "--detach", "--prompt", "how far are we")
+	manager.hears("how far are we")
 	r.refuses("cannot be forked", "fork", head.Session.ID)
 
 	head.call("ask_human", args{"question": "which colour?"})

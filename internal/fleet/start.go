@@ -66,7 +66,7 @@ func (f Fleet) Start(ctx context.Context, options StartOptions) (Opened, error) 
 		return opened, errors.Join(err, f.unfound(context.WithoutCancel(ctx), group))
 	}
 	if options.Manager != nil {
-		if _, err := f.OpenManager(ctx, group.ID, options.Manager); err != nil {
+		if _, err := f.OpenManager(ctx, group.ID, ResumeOptions{Harness: options.Manager}); err != nil {
 			opened.Warnings = append(opened.Warnings, "the manager did not open: "+err.Error())
 		}
 	}
@@ -153,9 +153,9 @@ func freshColour(tx *store.Tx) int {
 }
 
 // OpenManager opens an orchestration's manager, or returns its pane if it is open. With no harness given, it is the one that it had.
-func (f Fleet) OpenManager(ctx context.Context, group string, h harness.Harness) (Opened, error) {
+func (f Fleet) OpenManager(ctx context.Context, group string, options ResumeOptions) (Opened, error) {
 	var m *store.Member
-	open := false
+	h, open := options.Harness, false
 	err := f.change(group, func(l *ledger) error {
 		if !l.orchestrated() {
 			return fmt.Errorf("%w, so there is nothing to manage; talk to the lead", errLeadHasNoBoard)
@@ -165,11 +165,16 @@ func (f Fleet) OpenManager(ctx context.Context, group string, h harness.Harness)
 		m = l.find(func(m *store.Member) bool { return m.Kind == manager })
 		switch open = m != nil && l.alive(m); {
 		case open:
-			return nil
 		case m == nil:
 			m = l.enrol(manager, manager, manager, cmp.Or(h, harnessOf(l.head)))
 		case h != nil && h != harnessOf(m):
 			m.Session = store.Key{Harness: h.Info().Name}
+		}
+		if options.Prompt != "" {
+			l.post(person, m, "%s", options.Prompt)
+		}
+		if open {
+			return nil
 		}
 		l.renew(m)
 		m.Dir, m.Permissions = l.Dir, l.level(manager)
@@ -181,7 +186,7 @@ func (f Fleet) OpenManager(ctx context.Context, group string, h harness.Harness)
 	} else if open {
 		return f.paneOf(ctx, group, m.Member)
 	}
-	return f.reopen(ctx, group, m.Member, core.LaunchOptions{})
+	return f.reopen(ctx, group, m.Member, core.LaunchOptions{Args: options.Args})
 }
 
 func (l *ledger) errStopped() error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"skein/internal/core"
 	"skein/internal/store"
 	"skein/internal/worktree"
 )
@@ -95,10 +96,10 @@ func (f Fleet) Diff(ctx context.Context, name string, stat bool) (string, error)
 		git, tip = f.git(m.Worktree), ""
 	}
 	diff, err := git.Diff(ctx, cmp.Or(base, "HEAD"), tip, stat)
-	if f.options.View.NoContent && diff != "" {
-		return "", errors.New("a diff is content, which --no-content hides")
+	if f.options.View.NoContent && !stat && diff != "" {
+		return "", errors.New("a diff is content, which --no-content hides; --stat names its files")
 	}
-	return f.options.View.Text(diff), err
+	return core.View{NoRedact: f.options.View.NoRedact}.Text(diff), err
 }
 
 // Landed says what Land did.

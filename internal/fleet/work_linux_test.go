@@ -16,6 +16,8 @@ func TestDiffAndLand(t *testing.T) {
 	two.commit("README.md", "two's\n")
 	r.want(r.skein("group", "diff", "one"), "+one's", "+not yet added")
 	r.refuses(`is called "three"`, "group", "diff", "three")
+	r.refuses("a diff is content", "--no-content", "group", "diff", "one")
+	r.want(r.skein("--no-content", "group", "diff", "one", "--stat"), "README.md")
 
 	r.Write(filepath.Join(r.Repo, "README.md"), "the person's edit\n")
 	r.refuses("was not landed", "group", "land", "one")

@@ -70,7 +70,7 @@ func (m *model) askToAllow(refusal *harness.UnsupportedError, allow func() tea.C
 func (m *model) askFork(ref core.Ref, title string) { m.askForkOf(ref.Session, title, afresh(ref)) }
 
 func (m *model) askForkOf(s *catalog.Session, title string, source func(context.Context, *core.Core) (core.Ref, error)) {
-	suggested := m.Core.View.Line(core.DefaultForkName(s))
+	suggested := m.Core.View.Line(m.look.DefaultForkName(s))
 	name, place := textInput("Name", suggested, "named after its parent"), choiceInput("Works in", "", "the same folder", "a new git worktree")
 	m.dialog = &form{title: title, verb: "fork", inputs: []*input{name, place}, submit: func() (tea.Cmd, error) {
 		d := derivation{busy: "Forking", fork: true, source: source, derive: (*core.Core).Fork}
