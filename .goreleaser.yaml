@@ -43,5 +43,8 @@ nfpms:
       - { src: docs/*.md, dst: /usr/share/doc/skein/ }
       - { src: LICENSE, dst: /usr/share/doc/skein/copyright }
 
+release:
+  disable: true # it only writes dist/, so it needs no remote and no token
+
 changelog:
   disable: true # see CHANGELOG.md
