@@ -83,7 +83,7 @@ func (c *Core) launchDir(s *catalog.Session, override string) (string, error) {
 	case s.CWD == "":
 		return "", fmt.Errorf("%s does not record the folder of %s; name it with --dir", s.Harness.Info().Title, s.ShortID)
 	case !filepath.IsAbs(s.CWD), !isDir(s.CWD):
-		return "", fmt.Errorf("the folder of %s is gone: %s; name another with --dir", s.ShortID, s.CWD)
+		return "", fmt.Errorf("the folder of %s is gone: %s; name another with --dir", s.ShortID, c.View.Folder(s.CWD))
 	}
 	return s.CWD, nil
 }

@@ -67,7 +67,7 @@ func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
 		return Details{}, err
 	}
 	d := Details{
-		SessionJSON: c.View.JSON(s), Permissions: s.Permissions(), Transcript: s.Source.Path,
+		SessionJSON: c.View.JSON(s), Permissions: s.Permissions(), Transcript: c.View.transcriptPath(s),
 		Files: s.Files(), RecentPrompts: []string{}, Notes: c.Notes(KeyOf(s)),
 		DescentJSON: descentJSON(s), Session: s, Offspring: children, Children: []SessionJSON{},
 	}
@@ -83,7 +83,7 @@ func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
 	command, err := c.resumeCommand(s, LaunchOptions{}, s.CWD)
 	if c.View.Host != "" {
 		command = harness.Command{Argv: []string{"skein", "resume", s.Ref(), "--host", c.View.Host}}
-	} else if s.Source.Kept { // the CLI would not find it
+	} else if s.Source.Kept || c.View.Folder(s.CWD) != s.CWD { // the CLI would not find it, or its command would show a secret
 		command = harness.Command{Argv: []string{"skein", "resume", s.Ref()}}
 	}
 	if d.Unresumable = err; err == nil {

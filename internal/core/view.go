@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"time"
+	"unicode"
 
 	"skein/internal/catalog"
 	"skein/internal/redact"
@@ -39,6 +40,29 @@ func (v View) Line(text string) string { return safetext.Line(v.Text(text)) }
 // Start is as much of Line as fits in so many cells.
 func (v View) Start(text string, cells int) string {
 	return term.Fit(safetext.Start(v.Text(redact.Head(strings.TrimSpace(text), 8*cells)), 8*cells), cells)
+}
+
+// Label prepares a name that no prompt wrote, such as a tool's or a model's. NoContent does not hide it.
+func (v View) Label(text string) string { return View{NoRedact: v.NoRedact}.Line(text) }
+
+// Folder masks a path and changes nothing else in it, so that a program can still use it.
+func (v View) Folder(path string) string {
+	if v.NoRedact {
+		return path
+	}
+	return redact.Mask(path)
+}
+
+// transcriptPath masks a secret that a CLI copied from the name of the session's folder.
+// The copy has other punctuation, and so no shape that Folder knows.
+func (v View) transcriptPath(s *catalog.Session) string {
+	path, folder := v.Folder(s.Source.Path), v.Folder(s.CWD)
+	for word := range strings.FieldsFuncSeq(s.CWD, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(word) > 4 && !strings.Contains(folder, word) {
+			path = strings.ReplaceAll(path, word, maskedSecret)
+		}
+	}
+	return path
 }
 
 // Title returns what a session is called, on one line.

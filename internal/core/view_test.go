@@ -17,3 +17,14 @@ func TestStartNeverShowsHalfASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestDocumentMasksAValueThatItsNeighbourNames(t *testing.T) {
+	for document, want := range map[string]string{
+		`{"argv":["login","--password","hunter","--host","db"]}`:                     `{"argv":["login","--password","[REDACTED:password]","--host","db"]}`,
+		`[{"value":"hunter","name":"DB_PASSWORD"},{"name":"PORT","value":"eighty"}]`: `[{"value":"[REDACTED:password]","name":"DB_PASSWORD"},{"name":"PORT","value":"eighty"}]`,
+	} {
+		if got := string(View{}.Document(document)); got != want {
+			t.Errorf("Document(%s) = %s", document, got)
+		}
+	}
+}

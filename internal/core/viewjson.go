@@ -10,16 +10,7 @@ import (
 	"skein/internal/redact"
 )
 
-// Label prepares a name that no prompt wrote, such as a tool's or a model's. NoContent does not hide it.
-func (v View) Label(text string) string { return View{NoRedact: v.NoRedact}.Line(text) }
-
-// Folder masks a path and changes nothing else in it, so that a program can still use it.
-func (v View) Folder(path string) string {
-	if v.NoRedact {
-		return path
-	}
-	return redact.Mask(path)
-}
+const maskedSecret = "[REDACTED:secret]"
 
 // Document is Text for JSON, such as a tool call's arguments. The result is valid
 // JSON with its fields in the same order, or nil if there is nothing to show.
@@ -41,13 +32,20 @@ func (v View) appendValue(out []byte, field string, value *fastjson.Value) []byt
 		value.GetObject().Visit(func(key []byte, member *fastjson.Value) {
 			name := v.Text(string(key))
 			out = append(append(out, quote(name)...), ':')
+			if name == "value" { // {"name": "DB_PASSWORD", "value": …}
+				name = string(value.GetStringBytes("name"))
+			}
 			out = append(v.appendValue(out, name, member), ',')
 		})
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	case fastjson.TypeArray:
 		out = append(out, '[')
+		name := field
 		for _, item := range value.GetArray() {
-			out = append(v.appendValue(out, field, item), ',')
+			out, name = append(v.appendValue(out, name, item), ','), field
+			if word := item.GetStringBytes(); bytes.HasPrefix(word, []byte("--")) { // ["--password", …]
+				name = string(word)
+			}
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case fastjson.TypeString:
@@ -73,7 +71,7 @@ func (v View) maskAs(field string, value []byte) []byte {
 	case json.Valid([]byte(masked)):
 		return []byte(masked)
 	}
-	return quote("[REDACTED:secret]")
+	return quote(maskedSecret)
 }
 
 func quote(text string) []byte {

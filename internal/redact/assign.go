@@ -88,7 +88,8 @@ func assigned(judge namer) finder {
 		if a.name.start < keyword.start && escapedSpace(text, a.name.start-1) {
 			a.name.start++
 		}
-		if !a.parseSeparator() {
+		separated, near := a.parseSeparator(), mintedAfter(text, a.name.end)
+		if !separated && near.end == 0 {
 			return span{}
 		}
 		qualifier := text[a.name.start:keyword.start]
@@ -96,16 +97,15 @@ func assigned(judge namer) finder {
 			qualifier = text[letter.back(text, keyword.start-1, keyword.start-window/2):keyword.start]
 		}
 		level := judge(qualifier)
-		if level == unrelated {
-			return span{}
+		if separated && level != unrelated {
+			if secret := a.literal(level); secret.end > 0 {
+				return secret
+			}
 		}
-		if a.form == element {
-			return a.enclosed(level)
+		if level == sure {
+			return near
 		}
-		if n := quoteAt(text, a.value); n > 0 {
-			return a.quoted(n, level)
-		}
-		return a.bare(level)
+		return span{}
 	}
 }
 
@@ -138,7 +138,7 @@ func (a *assignment) parseSeparator() bool {
 	i := blank.peek(text, end)
 	c, next := byteAt(text, i), byteAt(text, i+1)
 	switch {
-	case c == ':' && next == '=', c == '=' && next == '>':
+	case (c == ':' || c == '?') && next == '=', c == '=' && next == '>':
 		a.form, i = spaced, i+2
 	case c == '=' && next != '=':
 		if i == end && !blank.at(text, i+1) {
@@ -155,11 +155,27 @@ func (a *assignment) parseSeparator() bool {
 		a.form, i = element, i+1
 	case i > end && end == a.name.end && a.isFlag() && c != '-':
 		a.form = flag
+	case i > end && end == a.name.end && c == '\'' && text[a.name.start:end] == "PASSWORD": // SQL
+		a.form = spaced
+	case a.isEnv() && pairedValue(text, end) > 0:
+		a.form, i = colon, pairedValue(text, end)
 	default:
 		return false
 	}
 	a.value = blank.peek(text, i)
 	return true
+}
+
+// pairedValue returns the place after the "value:" that follows a name at i, as in Kubernetes' lists of variables, or 0.
+func pairedValue(text string, i int) int {
+	i = pastAny(text, i, ", \t\r\n\"\\")
+	if !strings.HasPrefix(text[i:], "value") {
+		return 0
+	}
+	if i += len("value"); byteAt(text, i+quoteAt(text, i)) != ':' {
+		return 0
+	}
+	return i + quoteAt(text, i) + 1
 }
 
 func (a *assignment) isFlag() bool { return strings.HasPrefix(a.text[a.name.start:], "--") }

@@ -113,17 +113,22 @@ func startsWord(text string, i int) bool {
 
 // looksRandom tells generated text from words: it keeps changing between lower case, capitals and digits.
 func looksRandom(s string) bool {
-	changes := 0
+	changes := classChanges(s)
+	if classesIn(s)&digit == 0 {
+		return changes >= 4 && changes*5 >= len(s)
+	}
+	return changes >= 3 && changes*10 >= len(s)
+}
+
+// classChanges leaves out the change from a capital to lower case, which every capitalised word has.
+func classChanges(s string) (changes int) {
 	for i := 1; i < len(s); i++ {
 		a, b := classOf(s[i-1]), classOf(s[i])
 		if a != b && (a|b)&^(letter|digit) == 0 && (a != upper || b != lower) {
 			changes++
 		}
 	}
-	if classesIn(s)&digit == 0 {
-		return changes >= 4 && changes*5 >= len(s)
-	}
-	return changes >= 3 && changes*10 >= len(s)
+	return changes
 }
 
 // quoteAt returns the length of the quote at i with the backslashes that escape it, or 0.

@@ -3,7 +3,7 @@ package redact
 import "strings"
 
 // Reach is how far Head and Tail look past what is wanted. They cut between lines,
-// which only a private key spans, and that is shorter than this.
+// and a secret that spans lines is shorter than this.
 const Reach = 2 * pemMax
 
 // Head returns as much of a text's start as Mask must see to judge its first n bytes.

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"bytes"
+	"encoding/base64"
+	"strings"
+)
 
 const (
 	pemDashes  = "-----"
@@ -28,6 +32,20 @@ func privateKey(text string, label span) span {
 		return span{line.start, bottom}
 	}
 	return span{}
+}
+
+// encodedPrivateKey finds an armoured key that was put in base64 again, as in a kubeconfig. A certificate stays.
+func encodedPrivateKey(text string, begin span) span {
+	const firstLine = 56
+	if base64Std.peek(text, begin.start)-begin.start < firstLine {
+		return span{}
+	}
+	var line [firstLine]byte
+	n, _ := base64.StdEncoding.Decode(line[:], []byte(text[begin.start:][:firstLine])) // what is no base64 is no key
+	if !bytes.Contains(line[:n], []byte("PRIVATE KEY")) {
+		return span{}
+	}
+	return span{begin.start, base64Std.skip(text, begin.start)}
 }
 
 // keyBelow returns the end of the key whose body starts at i, or i if there is none.

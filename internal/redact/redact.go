@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Mask gives another answer for some text. Caches of masked text include it.
-const Version = 4
+const Version = 5
 
 const marker = "[REDACTED:"
 
@@ -56,7 +56,7 @@ func (f *filter) mask(text string) (masked string, changed bool) {
 		out.WriteString(marker)
 		out.WriteString(kind)
 		out.WriteByte(']')
-		done = secret.end
+		done = wrappedEnd(text, secret.end)
 	}
 	if done == 0 {
 		return text, false

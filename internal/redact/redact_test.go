@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"math/rand/v2"
@@ -77,16 +78,38 @@ func samples() []sample {
 		{"api-key", "SECRET_KEY_BASE=", body(300), ""},
 		{"api-key", "MAPS_KEY=", body(32), ""},
 		{"api-key", "\x1b[32m", "sk-" + body(48), "\x1b[0m"},
+		{"aws-key-id", "", "AKIA" + strings.ToUpper(body(16)) + "," + body(40), "\n"},
+		{"private-key", "client-key-data: ", base64.StdEncoding.EncodeToString([]byte(begin + "\n" + lines)), "\n"},
+		{"url-password", `open("root:`, "hunter", `@tcp(db:3306)/shop")`},
+		{"password", "mysqldump -u root -p", "hunter", " shop"},
+		{"password", "sshpass -p '", "hunter", "' ssh box"},
+		{"password", "CREATE USER a WITH PASSWORD '", "hunter", "';"},
+		{"password", "create user a identified by '", "hunter", "';"},
+		{"password", "- name: DB_PASSWORD\n  value: ", "hunter2", "\n"},
+		{"password", `{"name": "DB_PASSWORD", "value": "`, "hunter", `"}`},
+		{"password", "PASSWORD ?= ", "hunter2", "\n"},
+		{"password", "machine example.com login me password ", body(16), "\n"},
+		{"password", `os.Setenv("DB_PASSWORD", "`, body(16), `")`},
+		{"password", "**Password:** `", body(16), "`"},
+		{"password", "my password is ", body(16), "."},
+		{"password", "password: >-\n  ", body(20), "\n"},
+		{"api-key", "api_key = (\n    \"", body(32), "\"\n)"},
+		{"api-key", "aws configure set aws_secret_access_key ", body(40), ""},
+		{"api-key", "AWS Secret Access Key [None]: ", body(40), ""},
+		{"token", "export API_TOKEN=\\\n  ", body(32), ""},
+		{"github-token", "", "ghp_" + body(12) + "\n" + body(24), " next"},
+		{"github-token", "", "ghp_" + body(36), "\n3f9a1c20d4e5b6a7980112233445566778899aab"},
+		{"api-key", "API_KEY=", body(50) + "\r\n  " + body(60) + "\r\n  " + body(21), "\nPORT=80"},
 		{"anthropic-key", "密钥是", "sk-" + "ant-api03-" + body(40) + "_-" + body(50), "。"},
 	}
 	prefixes := map[string]string{
 		"openrouter-key": "sk-or-v1-", "openai-key": "sk-proj- sk-svcacct- sk-admin-", "groq-key": "gsk_", "xai-key": "xai-",
 		"perplexity-key": "pplx-", "replicate-token": "r8_", "huggingface-token": "hf_",
-		"github-token": "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "gitlab-token": "glpat- glptt- glrt- gldt-",
+		"github-token": "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "gitlab-token": "glpat- glptt- glrt- gldt- glcbt- gloas- glft- glsoat- glimt- glagent-",
 		"slack-token": "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-1-", "slack-webhook": "hooks.slack.com/services/",
-		"stripe-key": "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "google-key": "AIza", "google-token": "ya29. GOCSPX-",
+		"stripe-key": "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "google-key": "AIza", "google-token": "ya29. GOCSPX- 1//0",
 		"npm-token": "npm_", "pypi-token": "pypi-AgE", "docker-token": "dckr_pat_", "digitalocean-token": "dop_v1_",
-		"sendgrid-key": "SG.", "shopify-token": "shpat_", "vault-token": "hvs.", "age-key": "AGE-SECRET-KEY-",
+		"sendgrid-key": "SG.", "shopify-token": "shpat_", "vault-token": "hvs.", "age-key": "AGE-SECRET-KEY-", "bedrock-key": "ABSK",
 	}
 	for _, kind := range slices.Sorted(maps.Keys(prefixes)) {
 		for prefix := range strings.FieldsSeq(prefixes[kind]) {
@@ -156,6 +179,10 @@ var ordinary = []string{
 	"http://localhost:8080/@me", "https://user:${PASS}@host", "ssh://git@host:22/repo", "docker run -u 1000:1000 image",
 	`const header_api_key = "X-Api-Key"`, "hf_hub_download_with_retries_and_cache", "npm_config_registry", "ASIA_PACIFIC",
 	"--- PASS: TestAddr/ipv4-in-ipv6 (0.00s)", "PrivateKey: testRSA2048PrivateKey,", "API_KEY=sk-ant-...", "k.PrivateKey = MarshalPKCS1PrivateKey(k)", "secret = tls13.NewSecret(hash.New, key)",
+	"mysql -u root -p shop", "docker run --name mysql -p3306:3306 mysql", "mysql -p$PASS", `Sprintf("%s:%s@tcp(%s)/", u, p, h)`,
+	"a user is identified by name", `["DB_PASSWORD", "DB_USER"]`, `{ label: "Password", value: "password" }`, "secret = toBase64Url(k)",
+	"1a2b3c4 Rotate the secret\n3f9a1c20d4e5 Add a test", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {}",
+	"ca: " + base64.StdEncoding.EncodeToString([]byte("-----BEGIN CERTIFICATE-----\n"+body(64))),
 	`"-----BEGIN PRIVATE` + ` KEY-----" + body + "-----END PRIVATE` + ` KEY-----"`,
 }
 
@@ -256,7 +283,7 @@ func BenchmarkSourceCode(b *testing.B) {
 
 // The rate must not fall as the text grows.
 func BenchmarkRepeated(b *testing.B) {
-	for _, unit := range []string{"token=", "key", "sk-", ".eyJ", "://a:", `secret:"$`, "pass ", "bearer ", "curl -u a", "password=$A",
+	for _, unit := range []string{"token=", "key", "sk-", ".eyJ", "://a:", `secret:"$`, "pass ", "bearer ", "curl -u a", "password=$A", "mysql ", "@tcp(", "secret aB3",
 		"-----END PRIVATE" + " KEY-----", "-----BEGIN PRIVATE" + " KEY-----"} {
 		b.Run(unit+"/64K", func(b *testing.B) { benchmark(b, strings.Repeat(unit, 64<<10/len(unit))) })
 		b.Run(unit+"/1M", func(b *testing.B) { benchmark(b, strings.Repeat(unit, 1<<20/len(unit))) })

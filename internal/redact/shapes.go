@@ -5,7 +5,7 @@ import "strings"
 // prefixed finds a token whose prefix occurs in nothing else.
 func prefixed(minBody int, body class) finder {
 	return func(text string, prefix span) span {
-		if body.peek(text, prefix.end)-prefix.end < minBody {
+		if end := body.peek(text, prefix.end); end-prefix.end < minBody && !continues(text, end, minBody-(end-prefix.end)) {
 			return span{}
 		}
 		return span{prefix.start, dot.back(text, body.skip(text, prefix.end), prefix.end)}
@@ -30,6 +30,10 @@ func awsKeyID(text string, prefix span) span {
 	end := (upper | digit).peek(text, prefix.end)
 	if end-prefix.end != 16 || !startsWord(text, prefix.start) || lower.at(text, end) {
 		return span{}
+	}
+	// The console's CSV file has the secret key in the next column, without a name.
+	if oneOf(byteAt(text, end), ",:\t ") && base64Std.peek(text, end+1) == end+41 && isMinted(text[end+1:end+41]) {
+		end += 41
 	}
 	return span{prefix.start, end}
 }
@@ -77,20 +81,15 @@ func urlToken(text string, scheme span) span {
 	return span{scheme.end, end}
 }
 
-// curlUser finds the password in curl -u user:password.
-func curlUser(text string, flag span) span {
-	if byteAt(text, flag.start-1) != ' ' || !strings.Contains(text[max(0, flag.start-2*window):flag.start], "curl ") {
+// dsnPassword finds the password in user:password@tcp(host), as Go's MySQL driver has it.
+func dsnPassword(text string, at span) span {
+	from := max(at.start-window, 0)
+	from += strings.LastIndexAny(text[from:at.start], " \t\n\"'`=") + 1
+	_, password, _ := strings.Cut(text[from:at.start], ":")
+	if password == "" || isReference(password) {
 		return span{}
 	}
-	colon := flag.end + quoteAt(text, flag.end)
-	colon = (base64URL | dot).peek(text, colon)
-	if byteAt(text, colon) == '@' {
-		colon = (base64URL | dot).peek(text, colon+1)
-	}
-	if byteAt(text, colon) != ':' || isReference(text[colon+1:bareEnd(upTo(text, colon+window), colon+1)]) {
-		return span{}
-	}
-	return span{colon + 1, bareEnd(text, colon+1)}
+	return span{at.start - len(password), at.start}
 }
 
 const credential = base64URL | base64Std | dot

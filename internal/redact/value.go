@@ -2,6 +2,17 @@ package redact
 
 import "strings"
 
+// literal returns the assignment's value, if that is a secret.
+func (a *assignment) literal(level confidence) span {
+	if a.form == element {
+		return a.enclosed(level)
+	}
+	if n := quoteAt(a.text, a.value); n > 0 {
+		return a.quoted(n, level)
+	}
+	return a.bare(level)
+}
+
 // quoted judges a value that opens with a quote of n bytes.
 func (a *assignment) quoted(n int, level confidence) span {
 	text, start := a.text, a.value+n
