@@ -116,13 +116,14 @@ func (t transcript) facts(d *decode.Decoder, v *decode.Value) {
 func assistant(d *decode.Decoder, v *decode.Value) {
 	message := v.Get("message")
 	content, model := message.Get("content"), decode.Str(message, "model")
-	if v.GetBool("isApiErrorMessage") {
+	switch {
+	case v.GetBool("isApiErrorMessage"):
 		d.AddText(session.Failure, content)
 		return
-	} else if model == "<synthetic>" {
+	case model == "<synthetic>":
 		synthetic(d, d.Content(content))
 		return
-	} else if content == nil {
+	case content == nil:
 		d.Facts.Unknown = "a Claude Code reply without content"
 	}
 	d.Model, d.Facts.Model, d.Request, d.Stop = model, model, decode.Str(message, "id"), decode.Str(message, "stop_reason")

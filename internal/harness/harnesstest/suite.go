@@ -24,18 +24,17 @@ import (
 
 const wantFile = "want"
 
-// Fixtures lists the fixtures in a harness's folder.
-func Fixtures(t testing.TB, dir string) []string {
-	fixtures, _ := filepath.Glob(filepath.Join(dir, "testdata", "stores", "*.txtar"))
-	if len(fixtures) == 0 {
-		t.Fatalf("%s has no testdata/stores/*.txtar", dir)
+func fixtures(t testing.TB) []string {
+	found, _ := filepath.Glob(filepath.Join("testdata", "stores", "*.txtar"))
+	if len(found) == 0 {
+		t.Fatal("the harness has no testdata/stores/*.txtar")
 	}
-	return fixtures
+	return found
 }
 
 // Run checks a harness against each fixture in testdata/stores.
 func Run(t *testing.T, h harness.Harness) {
-	for _, fixture := range Fixtures(t, ".") {
+	for _, fixture := range fixtures(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(fixture), ".txtar"), func(t *testing.T) {
 			home := NewHome(t)
 			archive := home.Unpack(fixture)
@@ -43,9 +42,12 @@ func Run(t *testing.T, h harness.Harness) {
 			c := home.Catalog(h)
 			checkWant(home, fixture, archive, describe(home, c))
 			for _, transcript := range c.Transcripts {
-				checkCursors(home, transcript)
+				entries := onlyEntries(home.Records(transcript, harness.Request{Detail: harness.Full}))
+				for i := range entries {
+					checkCursor(home, transcript, entries, i)
+				}
 				checkInterruptedFold(home, transcript)
-				checkDetails(home, transcript)
+				checkDetails(home, transcript, harness.Speech, harness.Text, harness.Full)
 			}
 			if !maps.Equal(before, home.Snapshot(".")) {
 				t.Error("reading changed the store, or left a file in it")
@@ -103,19 +105,17 @@ func onlyEntries(records []session.Record) []session.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(r session.Record) bool { return r.ID == "" || !r.Op.AddsEntry() })
 }
 
-// checkCursors checks that reading from any entry's cursor gives the rest of the
+// checkCursor checks that reading from an entry's cursor gives the rest of the
 // entries, and that stopping there gives those before it.
-func checkCursors(home Home, t *catalog.Transcript) {
-	whole := onlyEntries(home.Records(t, harness.Request{Detail: harness.Full}))
-	for i, r := range whole {
-		if i == 0 || r.Cursor.At == whole[i-1].Cursor.At {
-			continue
-		}
-		head := onlyEntries(home.Records(t, harness.Request{Detail: harness.Full, Before: r.Cursor.At}))
-		tail := onlyEntries(home.Records(t, harness.Request{Detail: harness.Full, From: r.Cursor}))
-		if !reflect.DeepEqual(head, whole[:i]) || !reflect.DeepEqual(tail, whole[i:]) {
-			home.Errorf("%s: reading up to and from entry %s gives\n%+v\n%+v\nwant\n%+v", t.Source.Path, r.ID, head, tail, whole)
-		}
+func checkCursor(home Home, t *catalog.Transcript, whole []session.Record, i int) {
+	r := whole[i]
+	if i == 0 || r.Cursor.At == whole[i-1].Cursor.At {
+		return
+	}
+	head := onlyEntries(home.Records(t, harness.Request{Detail: harness.Full, Before: r.Cursor.At}))
+	tail := onlyEntries(home.Records(t, harness.Request{Detail: harness.Full, From: r.Cursor}))
+	if !reflect.DeepEqual(head, whole[:i]) || !reflect.DeepEqual(tail, whole[i:]) {
+		home.Errorf("%s: reading up to and from entry %s gives\n%+v\n%+v\nwant\n%+v", t.Source.Path, r.ID, head, tail, whole)
 	}
 }
 
@@ -152,9 +152,9 @@ func checkInterruptedFold(home Home, t *catalog.Transcript) {
 	}
 }
 
-func checkDetails(home Home, t *catalog.Transcript) {
+func checkDetails(home Home, t *catalog.Transcript, details ...harness.Detail) {
 	want := outcome(foldInto(home, newFold(), t, harness.Request{}))
-	for _, detail := range []harness.Detail{harness.Speech, harness.Text, harness.Full} {
+	for _, detail := range details {
 		if got := outcome(foldInto(home, newFold(), t, harness.Request{Detail: detail})); !reflect.DeepEqual(got, want) {
 			home.Errorf("%s: the summary at detail %d differs from the outline's:\n%q\n%q", t.Source.Path, detail, got, want)
 		}

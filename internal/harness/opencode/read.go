@@ -110,11 +110,11 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 		}
 		return !d.Stopped(), nil
 	})
-	if request.Sift != nil {
-		return err
-	} else if err == nil && m.at == 0 && count < 0 {
+	switch {
+	case err != nil, request.Sift != nil:
+	case m.at == 0 && count < 0:
 		c.reportNewer(d, id, "session_message", "session_id")
-	} else if err == nil && !d.Stopped() {
+	case !d.Stopped():
 		m.emit(d)
 	}
 	return err

@@ -8,3 +8,5 @@ import (
 )
 
 func TestSuite(t *testing.T) { harnesstest.Run(t, opensre.Harness{}) }
+
+func FuzzDecoder(f *testing.F) { harnesstest.Fuzz(f, opensre.Harness{}) }
