@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/harness/equip"
 	"skein/internal/proc"
 )
@@ -64,14 +64,8 @@ func acceptsPeers(root string, pid int, launchFolder string) bool {
 		Permissions         struct{ DefaultMode string }
 	}
 	project := filepath.Join(proc.Process{PID: pid}.Env().Dir, ".claude")
-	for _, file := range []string{
-		filepath.Join(root, "settings.json"), filepath.Join(project, "settings.json"),
-		filepath.Join(project, "settings.local.json"), filepath.Join(launchFolder, "settings.json"),
-	} {
-		if data, err := os.ReadFile(file); err == nil && filepath.IsAbs(file) {
-			_ = json.Unmarshal(data, &chosen) // a later file overrides what it names
-		}
-	}
+	decode.Settings(&chosen, filepath.Join(root, "settings.json"), filepath.Join(project, "settings.json"),
+		filepath.Join(project, "settings.local.json"), filepath.Join(launchFolder, "settings.json"))
 	if chosen.CrossSessionInbound != "" {
 		return chosen.CrossSessionInbound == "accept"
 	}

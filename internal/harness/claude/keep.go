@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 )
 
 // Files implements harness.Keeper. The folder beside a transcript holds its title and its long
@@ -32,8 +32,7 @@ func (Harness) Files(source *harness.Source) []string {
 // Expiry implements harness.Expirer. Claude Code goes by the file's mtime.
 func (Harness) Expiry(target harness.Target, _ time.Time) time.Time {
 	settings := struct{ CleanupPeriodDays float64 }{30}
-	data, _ := os.ReadFile(filepath.Join(target.Source.Root, "settings.json"))
-	_ = json.Unmarshal(data, &settings) // Claude Code, too, goes on with its default
+	decode.Settings(&settings, filepath.Join(target.Source.Root, "settings.json"))
 	info, err := os.Stat(target.Source.Path)
 	if err != nil || settings.CleanupPeriodDays > 100*365 {
 		return time.Time{}

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/jsonc"
 	"github.com/valyala/fastjson"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/osenv"
 )
 
@@ -90,15 +90,10 @@ func JSON(data any) []byte {
 	return bytes.TrimSpace(text.Bytes())
 }
 
-// Plain returns settings without their comments and byte order mark.
-func Plain(settings []byte) []byte {
-	return jsonc.ToJSON(bytes.TrimPrefix(settings, []byte("\uFEFF")))
-}
-
 // Merge adds to the person's settings, which may be empty or hold comments. Objects are
 // merged, lists are joined, and keys keep their order, which is that of precedence in some CLIs.
 func Merge(what string, own []byte, added any) ([]byte, error) {
-	if own = bytes.TrimSpace(Plain(own)); len(own) == 0 {
+	if own = bytes.TrimSpace(decode.Plain(own)); len(own) == 0 {
 		return JSON(added), nil
 	}
 	settings, err := fastjson.ParseBytes(own)

@@ -77,13 +77,11 @@ func (h Harness) store(draft harness.NewSession, fill func(*encode.Lines) error)
 // projectOf returns the folder that holds a working directory's sessions. A new
 // one is claimed with a marker, from which Gemini completes its own registry.
 func projectOf(root, dir string) (string, error) {
-	const marker = ".project_root"
 	base, registered := filepath.Join(root, "tmp"), registeredFolders(root)
 	projects, _ := os.ReadDir(base) // absent until Gemini's first run
 	found := ""
 	for _, project := range projects {
-		owner, _ := os.ReadFile(filepath.Join(base, project.Name(), marker))
-		if strings.TrimSpace(string(owner)) == dir && (found == "" || registered[project.Name()] == dir) {
+		if markedFolder(filepath.Join(base, project.Name())) == dir && (found == "" || registered[project.Name()] == dir) {
 			found = project.Name()
 		}
 	}
@@ -96,7 +94,7 @@ func projectOf(root, dir string) (string, error) {
 		if cmp.Or(registered[slug], dir) != dir {
 			continue
 		}
-		if err := safefile.Create(filepath.Join(base, slug, marker), []byte(dir)); !errors.Is(err, fs.ErrExist) {
+		if err := safefile.Create(filepath.Join(base, slug, markerFile), []byte(dir)); !errors.Is(err, fs.ErrExist) {
 			return filepath.Join(base, slug), err
 		}
 	}

@@ -3,11 +3,11 @@ package gemini
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/harness/equip"
 )
 
@@ -77,7 +77,7 @@ func addedSettings(c *harness.Command, kit harness.Kit, ownSettings []byte, home
 		MCP         allowList
 		PolicyPaths []string
 	}
-	_ = json.Unmarshal(equip.Plain(ownSettings), &own) // Merge reports a damaged file
+	_ = json.Unmarshal(decode.Plain(ownSettings), &own) // Merge reports a damaged file
 	added := settings{Hooks: hookEvents().Hooks(kit)}
 	if kit.Server != nil {
 		env, values := map[string]string{}, equip.Env(c, kit)
@@ -115,9 +115,8 @@ func policy(kit harness.Kit) (rules string) {
 }
 
 func trustDecisions(file string) map[string]bool {
-	data, _ := os.ReadFile(file)
 	var levels map[string]string
-	_ = json.Unmarshal(equip.Plain(data), &levels) // with none, Gemini asks
+	decode.Settings(&levels, file)
 	decisions := map[string]bool{}
 	for folder, level := range levels {
 		if level == "TRUST_PARENT" {

@@ -11,7 +11,6 @@
 package gemini
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,7 +24,10 @@ import (
 	"skein/internal/session"
 )
 
-const homeVariable = "GEMINI_CLI_HOME"
+const (
+	homeVariable = "GEMINI_CLI_HOME"
+	markerFile   = ".project_root"
+)
 
 // Harness is Gemini CLI.
 type Harness struct{}
@@ -53,8 +55,7 @@ func (Harness) Discover(scan *harness.Scan) {
 		if len(chats.Files) == 0 {
 			continue
 		}
-		marker, _ := os.ReadFile(dirscan.Join(project, ".project_root"))
-		folder := strings.Trim(string(marker), "\uFEFF\r\n")
+		folder := markedFolder(project)
 		if folder == "" {
 			folder = registered()[filepath.Base(project)]
 		}
@@ -73,11 +74,16 @@ func (Harness) Discover(scan *harness.Scan) {
 	}
 }
 
+// markedFolder returns the working directory that a project folder says it stands for, or "".
+func markedFolder(project string) string {
+	marked, _ := os.ReadFile(dirscan.Join(project, markerFile))
+	return strings.Trim(string(marked), "\uFEFF\r\n")
+}
+
 // registeredFolders maps the names of project folders, slugs and hashes alike, to what they stand for.
 func registeredFolders(root string) map[string]string {
 	var registry struct{ Projects map[string]string }
-	data, _ := os.ReadFile(dirscan.Join(root, "projects.json"))
-	_ = json.Unmarshal(data, &registry) // without it, the folder is looked up by its hash
+	decode.Settings(&registry, dirscan.Join(root, "projects.json"))
 	folders := map[string]string{}
 	for folder, slug := range registry.Projects {
 		folders[slug], folders[session.FolderHash(folder)] = folder, folder

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -67,11 +66,7 @@ func (Harness) Expiry(target harness.Target, lastActive time.Time) time.Time {
 			}
 		}
 	}
-	for _, dir := range []string{target.Source.Root, filepath.Join(target.CWD, ".gemini")} {
-		if data, err := os.ReadFile(filepath.Join(dir, "settings.json")); err == nil && filepath.IsAbs(dir) {
-			_ = json.Unmarshal(data, &settings) // what cannot be read leaves the default, which warns rather than not
-		}
-	}
+	decode.Settings(&settings, filepath.Join(target.Source.Root, "settings.json"), filepath.Join(target.CWD, ".gemini", "settings.json"))
 	retention := settings.General.SessionRetention
 	if retention.Enabled != nil && !*retention.Enabled {
 		return time.Time{}

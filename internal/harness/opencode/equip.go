@@ -3,12 +3,12 @@ package opencode
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/harness/equip"
 	"skein/internal/osenv"
 )
@@ -109,8 +109,8 @@ func hasPluginPackage(dir string) bool {
 	var lock struct {
 		Packages map[string]struct{ Dependencies map[string]string }
 	}
-	data, _ := os.ReadFile(filepath.Join(dir, "package-lock.json"))
-	return json.Unmarshal(data, &lock) == nil && lock.Packages[""].Dependencies["@opencode-ai/plugin"] != "" && exists(filepath.Join(dir, "node_modules"))
+	decode.Settings(&lock, filepath.Join(dir, "package-lock.json"))
+	return lock.Packages[""].Dependencies["@opencode-ai/plugin"] != "" && exists(filepath.Join(dir, "node_modules"))
 }
 
 func exists(path string) bool {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -128,10 +127,8 @@ func (w *writer) converse(messages []session.Said, provider, model string) {
 
 // nextModel returns the parent's model, or else the default one. pi goes on with that of the last reply.
 func nextModel(draft harness.NewSession) (provider, model string) {
-	var settings struct{ DefaultProvider, DefaultModel string }
-	data, _ := os.ReadFile(filepath.Join(agentDir(draft.Env), "settings.json"))
-	_ = json.Unmarshal(data, &settings) // pi, too, goes on with its defaults
-	provider, model = settings.DefaultProvider, settings.DefaultModel
+	own := readSettings(agentDir(draft.Env))
+	provider, model = own.DefaultProvider, own.DefaultModel
 	if draft.Parent.Source != nil {
 		_ = encode.EachIn(draft.Parent.Source, 0, func(_ *decode.Decoder, record *decode.Value) { // it was read a moment ago
 			if named := cmp.Or(decode.Str(record, "provider"), decode.Str(record, "message", "provider")); named != "" {

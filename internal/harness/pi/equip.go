@@ -3,12 +3,11 @@ package pi
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"skein/internal/harness"
+	"skein/internal/harness/decode"
 	"skein/internal/harness/equip"
 )
 
@@ -42,9 +41,8 @@ func (Harness) Equip(c *harness.Command, kit harness.Kit) error {
 }
 
 func trustDecisions(c *harness.Command, kit harness.Kit) map[string]bool {
-	data, _ := os.ReadFile(filepath.Join(agentDir(equip.Env(c, kit)), "trust.json"))
 	var saved map[string]*bool
-	_ = json.Unmarshal(equip.Plain(data), &saved) // with none, pi asks
+	decode.Settings(&saved, filepath.Join(agentDir(equip.Env(c, kit)), "trust.json"))
 	decisions := map[string]bool{}
 	for folder, decision := range saved {
 		if decision != nil {

@@ -9,10 +9,7 @@
 package pi
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"skein/internal/harness"
@@ -37,8 +34,8 @@ func (Harness) Roots(env osenv.Env) []string {
 		return []string{env.Abs(dir)}
 	}
 	agent := agentDir(env)
-	roots := []string{env.Abs(cmp.Or(sessionDirSetting(agent), filepath.Join(agent, "sessions")))}
-	if dir := sessionDirSetting(env.Abs(".pi")); dir != "" {
+	roots := []string{env.Abs(cmp.Or(readSettings(agent).SessionDir, filepath.Join(agent, "sessions")))}
+	if dir := readSettings(env.Abs(".pi")).SessionDir; dir != "" {
 		roots = append([]string{env.Abs(dir)}, roots...)
 	}
 	return roots
@@ -46,13 +43,12 @@ func (Harness) Roots(env osenv.Env) []string {
 
 func agentDir(env osenv.Env) string { return env.Path("PI_CODING_AGENT_DIR", "~/.pi/agent") }
 
-func sessionDirSetting(dir string) string {
-	data, err := os.ReadFile(filepath.Join(dir, "settings.json"))
-	var settings struct{ SessionDir string }
-	if err != nil || json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &settings) != nil {
-		return "" // pi, too, goes on with its defaults
-	}
-	return settings.SessionDir
+// settings is what skein needs of a folder's settings.json.
+type settings struct{ SessionDir, DefaultProvider, DefaultModel string }
+
+func readSettings(dir string) (s settings) {
+	decode.Settings(&s, filepath.Join(dir, "settings.json"))
+	return s
 }
 
 // Discover implements harness.Harness.
