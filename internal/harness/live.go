@@ -69,7 +69,7 @@ func (a Argv) Holders(processes []proc.Process) []Holder {
 		if end := slices.Index(args, "--"); end >= 0 {
 			args = args[:end]
 		}
-		if len(args) > 0 && slices.Contains(a.Commands, args[0]) {
+		if len(args) > 0 && slices.Contains(append([]string{"--help", "--version"}, a.Commands...), args[0]) {
 			continue
 		}
 		forks := slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(a.Forks, arg) })

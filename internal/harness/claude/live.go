@@ -39,7 +39,11 @@ func (Harness) Live(probe harness.Probe) []harness.Holder {
 	}
 	argv := harness.Argv{
 		Opens: []string{"--resume", "-r"}, Forks: []string{"--fork-session"}, Assigns: []string{"--session-id"},
-		Commands: []string{"mcp", "agents", "auth", "doctor", "install", "plugin", "update", "--version", "--chrome-native-host"},
+		Commands: []string{
+			"agents", "attach", "auth", "auto-mode", "daemon", "doctor", "gateway", "import", "install", "logs", "mcp",
+			"plugin", "plugins", "remote-control", "setup-token", "ultrareview", "update", "upgrade", "--bg-pty-host",
+			"--bg-spare", "--chrome-native-host",
+		},
 	}
 	return append(holders, argv.Holders(probe.Unexplained(holders))...)
 }

@@ -33,7 +33,10 @@ func (Harness) Live(probe harness.Probe) []harness.Holder {
 	}
 	argv := harness.Argv{
 		Opens: []string{"resume"}, Forks: []string{"fork"},
-		Commands: []string{"login", "logout", "mcp", "completion", "queue", "archive", "unarchive", "--version"},
+		Commands: []string{
+			"archive", "completion", "debug", "delete", "doctor", "exec-server", "features", "login", "logout", "mcp",
+			"plugin", "queue", "sandbox", "unarchive", "update",
+		},
 	}
 	for _, holder := range argv.Holders(probe.Unexplained(holders)) {
 		if !holder.Unsure || !usesLocks {

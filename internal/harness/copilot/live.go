@@ -17,7 +17,10 @@ func (Harness) Live(probe harness.Probe) []harness.Holder {
 	holders := probe.LockHolders()
 	argv := harness.Argv{
 		Opens: []string{"--resume", "-r"}, Assigns: []string{"--session-id"},
-		Commands: []string{"help", "login", "mcp", "plugin", "sessions", "update", "version", "--version"},
+		Commands: []string{
+			"completion", "config", "help", "instruction", "login", "lsp", "mcp", "memories", "plugin", "sandbox", "sessions",
+			"skill", "update", "version",
+		},
 	}
 	others := argv.Holders(probe.Unexplained(holders))
 	if slices.ContainsFunc(holders, func(holder harness.Holder) bool { return !holder.Unsure }) {

@@ -12,7 +12,7 @@ import (
 func (Harness) Live(probe harness.Probe) []harness.Holder {
 	return harness.Argv{
 		Opens: []string{"--resume", "-r"}, Assigns: []string{"--session-id"},
-		Commands: []string{"mcp", "extensions", "skills", "hooks", "--version", "--list-sessions"},
+		Commands: []string{"extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills", "--list-sessions"},
 	}.Holders(probe.Processes)
 }
 

@@ -12,7 +12,7 @@ import (
 func (Harness) Live(probe harness.Probe) []harness.Holder {
 	return harness.Argv{
 		Opens: []string{"--session"}, Forks: []string{"--fork"}, Assigns: []string{"--session-id"},
-		Commands: []string{"install", "remove", "update", "list", "config", "--version"}, OwnFolder: true,
+		Commands: []string{"auth", "config", "install", "list", "mcp", "remove", "uninstall", "update"}, OwnFolder: true,
 	}.Holders(probe.Processes)
 }
 

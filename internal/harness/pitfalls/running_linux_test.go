@@ -98,6 +98,8 @@ func TestCommandLines(t *testing.T) {
 		"claude":                                                            catalog.Unknown,
 		"claude --resume " + otherID:                                        catalog.Resumable,
 		"claude mcp serve":                                                  catalog.Resumable,
+		"claude daemon run":                                                 catalog.Resumable,
+		"claude --help":                                                     catalog.Resumable,
 		"codex resume " + id:                                                catalog.Resumable,
 		"less " + id:                                                        catalog.Resumable,
 	} {
