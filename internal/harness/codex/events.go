@@ -66,7 +66,7 @@ func tokenCount(d *decode.Decoder, info *decode.Value) {
 func completed(d *decode.Decoder, v *decode.Value) {
 	id, failed := decode.Str(v, "id"), decode.Str(v, "status") == "failed" || decode.Str(v, "status") == "declined"
 	echo := d.Memo&sawPlainCall != 0 && !strings.HasPrefix(id, "exec-") || decode.Str(v, "source") == "user_shell"
-	switch decode.Str(v, "type") {
+	switch kind := decode.Str(v, "type"); kind {
 	case "UserMessage":
 		d.Memo |= sawPromptEvent
 		input(d, d.Content(v.Get("content")))
@@ -89,6 +89,10 @@ func completed(d *decode.Decoder, v *decode.Value) {
 	case "McpToolCall":
 		d.AddCall(decode.Str(v, "server")+"."+decode.Str(v, "tool"), id, v.Get("arguments")).Echo = echo
 		d.AddResult(id, cmp.Or(v.Get("result", "content"), v.Get("error", "message")), failed).Echo = echo
+	default: // most repeat an item, but prompts come from these events alone
+		if strings.Contains(kind, "User") {
+			d.Unknown("Codex event", kind, v)
+		}
 	}
 }
 

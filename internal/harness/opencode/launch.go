@@ -12,7 +12,10 @@ import (
 func (Harness) Live(probe harness.Probe) []harness.Holder {
 	return harness.Argv{
 		Opens: []string{"--session", "-s"}, Forks: []string{"--fork"},
-		Commands: []string{"auth", "db", "export", "import", "mcp", "models", "stats", "upgrade", "x", "--version"},
+		Commands: []string{
+			"agent", "auth", "completion", "db", "debug", "export", "import", "mcp", "models", "plugin", "providers",
+			"session", "stats", "uninstall", "upgrade", "x",
+		},
 	}.Holders(probe.Processes)
 }
 
@@ -55,7 +58,7 @@ func (Harness) Resume(target harness.Target, options harness.Options) (harness.C
 // useDatabase makes OpenCode open a database. "" leaves the choice to it.
 func useDatabase(c *harness.Command, env osenv.Env, path string) {
 	if path != "" {
-		c.UseRoot(env, databaseVariable, path, filepath.Join("~", ".local", "share", "opencode", "opencode.db"))
+		c.UseRoot(env, databaseVariable, path, filepath.Join("~", ".local", "share", "opencode", defaultDatabase))
 	}
 }
 

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -32,10 +33,16 @@ func (m *message) emit(d *decode.Decoder) {
 	if d.ID, d.Time, d.End = m.id, decode.Time(info, "time", "created"), decode.Time(info, "time", "completed"); d.Time.IsZero() {
 		d.Time = time.UnixMilli(m.created).UTC()
 	}
-	if decode.Str(info, "role") == "user" {
+	switch role := decode.Str(info, "role"); role {
+	case "user":
 		user(d, info, parts)
-	} else {
+	case "assistant", "": // without a role, it is likelier a response than a prompt
 		assistant(d, info, parts)
+	default:
+		d.Facts.Unknown = fmt.Sprintf("OpenCode role %.40q", role)
+	}
+	if len(parts) == 0 {
+		d.Unknown("OpenCode message with its text inside, of role", decode.Str(info, "role"), info)
 	}
 	d.Emit()
 }
@@ -54,6 +61,8 @@ func user(d *decode.Decoder, info *decode.Value, parts []*decode.Value) {
 			d.Add(session.Prompt, d.Text(part, "prompt"))
 		case kind == "file" && !strings.HasPrefix(decode.Str(part, "mime"), "text/"):
 			d.Add(session.Image, "")
+		default:
+			d.Unknown("OpenCode part", kind, part)
 		}
 	}
 }
@@ -81,7 +90,7 @@ func assistant(d *decode.Decoder, info *decode.Value, parts []*decode.Value) {
 		speech = session.Compaction
 	}
 	for i, part := range parts {
-		switch decode.Str(part, "type") {
+		switch kind := decode.Str(part, "type"); kind {
 		case "text":
 			d.AddText(speech, part.Get("text"))
 		case "reasoning":
@@ -94,6 +103,8 @@ func assistant(d *decode.Decoder, info *decode.Value, parts []*decode.Value) {
 			for _, file := range part.GetArray("files") {
 				block.Files = append(block.Files, decode.Paths(d.Text(file))...)
 			}
+		default:
+			d.Unknown("OpenCode part", kind, part)
 		}
 	}
 	if failure := info.Get("error"); decode.Str(failure, "name") == "MessageAbortedError" {

@@ -2,6 +2,8 @@ package opencode
 
 import (
 	"database/sql"
+	"errors"
+	"path/filepath"
 
 	"skein/internal/harness/decode"
 )
@@ -24,13 +26,33 @@ func (c *connection) newerSessions() (sessions []listed) {
 	return sessions
 }
 
-// reportNewer says so if a query finds the session in a table of that generation.
-func (c *connection) reportNewer(d *decode.Decoder, id string, table, column string) bool {
+// reportNewerSession says so if session_v2 has the session.
+func (c *connection) reportNewerSession(d *decode.Decoder, id string) bool {
+	return c.reportRow(d, "session_v2", "id = ?", id)
+}
+
+// reportNewerTurns says so if session_message has any of the session's. It also logs changes of agent and model.
+func (c *connection) reportNewerTurns(d *decode.Decoder, id string) {
+	c.reportRow(d, "session_message", "session_id = ? and type not like '%-switched'", id)
+}
+
+func (c *connection) reportRow(d *decode.Decoder, table, condition, id string) bool {
 	var found int
-	if c.QueryRow("select 1 from "+table+" where "+column+" = ? limit 1", id).Scan(&found) != nil {
+	if c.QueryRow("select 1 from "+table+" where "+condition+" limit 1", id).Scan(&found) != nil {
 		return false
 	}
 	d.Facts.Unknown = "OpenCode's table " + table
 	d.Emit()
 	return true
+}
+
+// checkTables fails for OpenCode's own database if it has tables, and none that skein knows to hold
+// sessions. Plugins keep databases of theirs beside it, under like names.
+func (c *connection) checkTables(path string) error {
+	var unknown bool
+	err := c.QueryRow("select count(*) > 1 and not sum(name in ('session', 'session_v2')) from sqlite_master where type = 'table'").Scan(&unknown)
+	if err == nil && unknown && filepath.Base(path) == defaultDatabase {
+		return errors.New("its tables are in a layout that skein does not know")
+	}
+	return err
 }

@@ -21,14 +21,17 @@ import (
 	"skein/internal/session"
 )
 
-const databaseVariable = "OPENCODE_DB"
+const (
+	databaseVariable = "OPENCODE_DB"
+	defaultDatabase  = "opencode.db"
+)
 
 // Harness is OpenCode.
 type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "opencode", Program: "opencode", Title: "OpenCode", Decoder: 2}
+	return harness.Info{Name: "opencode", Program: "opencode", Title: "OpenCode", Decoder: 3}
 }
 
 func dataDir(env osenv.Env) string {

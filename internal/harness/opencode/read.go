@@ -52,7 +52,7 @@ func (c *connection) read(d *decode.Decoder, id string, request harness.Request)
 	query := "select s.title, s.directory, s.time_created, " + c.column("parent_id", "''") + ", " +
 		c.column("revert", "''") + ", " + c.column("time_archived", "0") + " from session s where id = ?"
 	err := c.QueryRow(query, id).Scan(&r.title, &r.directory, &r.created, &r.parent, &r.revert, &r.archived)
-	if err != nil && c.reportNewer(d, id, "session_v2", "id") {
+	if err != nil && c.reportNewerSession(d, id) {
 		return nil
 	} else if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 	switch {
 	case err != nil, request.Sift != nil:
 	case m.at == 0 && count < 0:
-		c.reportNewer(d, id, "session_message", "session_id")
+		c.reportNewerTurns(d, id)
 	case !d.Stopped():
 		m.emit(d)
 	}

@@ -62,7 +62,7 @@ func (db *database) list() (sessions []listed, err error) {
 		return nil, err
 	}
 	if sessions = c.newerSessions(); len(c.columns) == 0 {
-		return sessions, nil
+		return sessions, c.checkTables(db.path)
 	}
 	sequence, hasSequence := "0", 0
 	if err := c.QueryRow("select count(*) from sqlite_master where name = 'event_sequence'").Scan(&hasSequence); err != nil {

@@ -49,6 +49,7 @@ func TestUnknownRecordsAreReported(t *testing.T) {
 		{file, `{"type":"user","uuid":"s1","body":"new"}`, "prompt without content"},
 		{rollout, `{"type":"speech","payload":{"role":"user","content":"new"}}`, `record "speech"`},
 		{rollout, `{"type":"response_item","payload":{"type":"song","content":[{"text":"new"}]}}`, `item "song"`},
+		{rollout, `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"UserSong","text":"new"}}}`, `event "UserSong"`},
 		{copilotFile, `{"type":"session.resume","data":{"version":2}}`, "version 2"},
 		{copilotFile, `{"type":"assistant.song","data":{"content":"new"}}`, `event "assistant.song"`},
 		{copilotFile, `{"type":"user.message","data":{"parts":["new"]}}`, "prompt without content"},
@@ -95,5 +96,20 @@ func TestUnknownLayoutsAreReported(t *testing.T) {
 		h := newHome(t)
 		h.Write(name, "new")
 		h.wantWarning("a layout that skein does not know")
+	}
+}
+
+func TestUnknownRowsAreReported(t *testing.T) {
+	for warning, change := range map[string]string{
+		`part "song"`:                       `update part set data = '{"type":"song","text":"new"}' where id = 'n1'`,
+		`role "choir"`:                      `update message set data = '{"role":"choir"}' where id = 'n1'`,
+		"its text inside":                   `update message set data = '{"role":"user","text":"new"}' where id = 'n1'; delete from part where id = 'n1'`,
+		"a layout that skein does not know": "alter table session rename to thread",
+	} {
+		h := newHome(t)
+		h.fixture("opencode", "database")
+		h.Write(dataDir+"/opencode-plugin.db", "create table a (id); create table b (id)")
+		h.Write(database, addSession(1, "one")+change)
+		h.wantWarning(warning)
 	}
 }
