@@ -137,7 +137,7 @@ func userMessage(d *decode.Decoder, data *decode.Value) {
 		d.Facts.Unknown = "a Copilot CLI prompt without content"
 	case data.GetBool("isAutopilotContinuation"), text == "" && len(attachments) == 0:
 		d.AddText(session.Injected, data.Get("transformedContent"))
-	case d.Agent != "", strings.HasPrefix(source, "agent"):
+	case d.Agent != "", decode.Opens(source, "agent", "schedule-", "command-"):
 		d.Add(session.Message, text)
 	case source != "" && source != "user":
 		d.Add(session.Injected, text)

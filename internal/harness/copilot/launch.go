@@ -65,7 +65,7 @@ func command(root string, options harness.Options, args ...string) harness.Comma
 
 // WideningFlags implements harness.Widenable.
 func (Harness) WideningFlags() []string {
-	return []string{"--allow-all", "--yolo", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--allow-tool"}
+	return []string{"--allow-all", "--yolo", "--allow-all-tools", "--allow-all-paths", "--allow-all-urls", "--allow-tool", "--assisted-approval"}
 }
 
 // StandingFlags implements harness.Configurable.
