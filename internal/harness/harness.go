@@ -57,7 +57,7 @@ type Source struct {
 	CWD        string
 	Owner      string
 	Archived   bool
-	Superseded bool // of a format that the CLI has left behind, and may have copied
+	Superseded bool // the CLI has set it aside or left its format behind, and may have copied it
 	Kept       bool // its CLI has deleted it: Path is skein's copy, and Root the store that it belongs in
 	Private    any  // for the harness's own use
 }

@@ -3,7 +3,8 @@
 // A session is $CLAUDE_CONFIG_DIR/projects/<folder>/<id>.jsonl. The folder's name
 // is a lossy form of the working directory, so that is read from the records.
 // Subagents write below <folder>/<id>/subagents/, or in older versions to
-// <folder>/agent-<n>.jsonl. Records with a uuid form a tree:
+// <folder>/agent-<n>.jsonl. A transcript that Claude Code set aside instead of
+// overwriting it is <id>.orphaned-<time>-<n>.jsonl. Records with a uuid form a tree:
 //
 //	{"type":"user","uuid":"U2","parentUuid":"U1","timestamp":"…","cwd":"/app","message":{"role":"user","content":"hi"}}
 package claude
@@ -30,7 +31,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 7}
+	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 8}
 }
 
 // Roots implements harness.Harness.
@@ -41,7 +42,9 @@ func (Harness) Discover(scan *harness.Scan) {
 	scan.Expect(dirscan.Join(scan.Root, "sessions"))
 	parallel.Each(scan.List(dirscan.Join(scan.Root, "projects")).Dirs, func(_ int, folder string) {
 		listing := scan.List(folder)
-		scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
+		scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) {
+			source.ID, _, source.Superseded = strings.Cut(stem, ".orphaned-")
+		})
 		scan.AddStrays(listing.Files)
 		scan.AddStrayFolders(listing)
 		for _, beside := range listing.Dirs {

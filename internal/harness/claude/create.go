@@ -19,7 +19,7 @@ import (
 // Fork implements harness.Forker. Claude Code forks only at the tip, and writes nothing before the first prompt.
 func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
 	id, parent := draft.SessionID(), draft.Parent
-	if cut.Whole && draft.ID == "" {
+	if cut.Whole && draft.ID == "" && !parent.Source.Superseded {
 		c := command(draft.Root(h), draft.Options, "--resume", parent.ID, "--fork-session", "--session-id", id)
 		c.Flag(draft.Options, draft.Name, "--name", "-n")
 		permit(&c, parent.Mode, draft.Options)

@@ -45,6 +45,9 @@ func (h Harness) Start(options harness.Options) (harness.Command, string, error)
 
 // Resume implements harness.Harness. Claude Code itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
+	if target.Source.Superseded {
+		return harness.Command{}, &harness.CannotResumeError{Reason: "Claude Code has set its transcript aside; skein fork continues it"}
+	}
 	c := command(target.Source.Root, options, "--resume", target.ID)
 	permit(&c, target.Mode, options)
 	c.Finish(options)

@@ -36,7 +36,7 @@ func (t transcript) sideFolder() string {
 	if at := strings.LastIndex(filepath.ToSlash(t.path), "/subagents/"); at >= 0 && t.helper {
 		return t.path[:at]
 	}
-	return strings.TrimSuffix(t.path, ".jsonl")
+	return filepath.Join(filepath.Dir(t.path), t.id)
 }
 
 // readSpilled returns "" for a file that is gone, which leaves the preview.

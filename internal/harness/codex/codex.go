@@ -34,7 +34,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 4}
+	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 5}
 }
 
 // Roots implements harness.Harness.
@@ -47,6 +47,9 @@ type rollout struct {
 	segment  string // the file's own id, by which forks and rewinds refer to it
 	archived bool
 }
+
+// rewind returns the id of the rewind that began the file, or "" for a session's first.
+func (r *rollout) rewind() string { return strings.TrimPrefix(r.segment, r.id) }
 
 // thread is a session's files, oldest first, with the rest of its store for finding a fork's base.
 type thread struct {
@@ -62,12 +65,13 @@ func (Harness) Discover(scan *harness.Scan) {
 	store := slices.Concat(append(walk(scan, "sessions", false), walk(scan, "archived_sessions", true)...)...)
 	reading.Wait()
 
+	// A session's files go by their own ids, which grow with time; the time in a name is local, and can go back.
 	// Of two forms of one file the plain and unarchived one is current, so it sorts first.
 	slices.SortFunc(store, func(a, b rollout) int {
 		if order := strings.Compare(a.id, b.id); order != 0 {
 			return order
 		}
-		return cmp.Or(strings.Compare(a.Name, b.Name), -strings.Compare(a.Path, b.Path))
+		return cmp.Or(strings.Compare(a.rewind(), b.rewind()), strings.Compare(a.Name, b.Name), -strings.Compare(a.Path, b.Path))
 	})
 	store = slices.CompactFunc(store, func(a, b rollout) bool { return a.id == b.id && a.segment == b.segment })
 

@@ -1,6 +1,7 @@
 package pitfalls
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -14,6 +15,27 @@ func TestOneIDInTwoFolders(t *testing.T) {
 		h.Write(file, stub)
 		h.equal("transcript", h.only().Source.Path, whole)
 	}
+}
+
+func TestATranscriptThatWasSetAsideIsACopy(t *testing.T) {
+	h := newHome(t)
+	h.Write(strings.Replace(file, ".jsonl", ".orphaned-1740823200000-ab12.jsonl", 1), user(0, "one", in(h.Dir)))
+	h.equal("id", h.only().ID, id)
+	_, err := h.plan(core.LaunchOptions{})
+	h.refused(err, "aside", "fork")
+	current := h.Write(file, user(0, "one")+user(1, "two"))
+	h.equal("transcript", h.only().Source.Path, current)
+}
+
+func TestARewindInAnEarlierTimeZone(t *testing.T) {
+	h := newHome(t)
+	kept := codex(typed("kept"))
+	h.Write(rollout, codex(typed("kept"), typed("undone")))
+	base := fmt.Sprintf(`"history_base":{"thread_id":%q,"end_byte_offset":%d},"cwd"`, id, len(kept))
+	rewound := strings.NewReplacer("T10-", "T09-", id, id+"_"+otherID).Replace(rollout)
+	h.Write(rewound, strings.Replace(codex(typed("again")), `"cwd"`, base, 1))
+	s := h.only()
+	h.equal("first prompt, prompts and file", []any{s.Summary.FirstPrompt, s.Summary.Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
 }
 
 func TestSeveralIDsInOneFile(t *testing.T) {
