@@ -13,7 +13,8 @@ import (
 const (
 	sawPromptEvent = 1 << 0 // prompts come as events in this file
 	sawPlainCall   = 1 << 1 // tools are called directly, not from a script
-	patching       = 1 << 2 // a patch was sent since the last prompt or reply
+	patching       = 1 << 2 // the next outputs may be those of a patch
+	awaiting       = 1 << 3 // no output has come since the last call
 	replyHashShift = 8      // the bits above hold a hash of the last reply
 	memoFlags      = 1<<8 - 1
 )

@@ -16,7 +16,10 @@ func reply(d *decode.Decoder, text string) {
 	text, plan := cutElement(text, "<proposed_plan>\n", "</proposed_plan>")
 	sum := xxhash.Sum64String(strings.TrimSpace(text)) << replyHashShift >> 32 << replyHashShift
 	repeated := d.Memo&^memoFlags == sum
-	if d.Memo &= memoFlags &^ patching; !repeated && text != "" {
+	if d.Memo&awaiting == 0 { // a remark can stand between a call and its output
+		d.Memo &^= patching
+	}
+	if d.Memo &= memoFlags; !repeated && text != "" {
 		d.Memo |= sum
 		d.Add(session.Reply, text)
 	}

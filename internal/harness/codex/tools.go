@@ -9,7 +9,7 @@ import (
 )
 
 func noteCall(d *decode.Decoder, call *session.Block) {
-	if call.Tool != "exec" && call.Tool != "wait" {
+	if d.Memo |= awaiting; call.Tool != "exec" && call.Tool != "wait" {
 		d.Memo |= sawPlainCall
 	}
 	if call.Files != nil {
@@ -50,6 +50,7 @@ func callOutput(d *decode.Decoder, v *decode.Value, call string) {
 		input(d, d.Text(output))
 		return
 	}
+	d.Memo &^= awaiting
 	// An outline needs the text only to learn that an edit failed.
 	if !d.Wants(session.ToolResult) && d.Memo&patching == 0 {
 		d.AddResult(call, nil, false)

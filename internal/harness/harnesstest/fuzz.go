@@ -11,6 +11,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/harness"
 	"skein/internal/proc"
+	"skein/internal/session"
 	"skein/internal/transcript"
 )
 
@@ -95,7 +96,11 @@ func checkAnyContents(home Home, t *catalog.Transcript, pick int) {
 	if entries := onlyEntries(records); len(entries) > 0 {
 		checkCursor(home, t, entries, pick%len(entries))
 	}
-	checkDetails(home, t, harness.Text)
+	// The edited files may differ: an outline looks for an edit's failure only where a CLI writes it.
+	checkDetails(home, t, func(fold *session.Fold) []any {
+		summary, detail := fold.Result()
+		return []any{summary, detail.Recent, detail.Abandoned, fold.Tree.Active()}
+	}, harness.Text)
 
 	shape, _, err := transcript.Head(t, math.MaxInt)
 	home.Check(err)

@@ -56,9 +56,7 @@ func (h Home) Write(name, text string) string {
 		h.Check(h.Database(name, text).Close())
 		return path
 	case ".zst":
-		packer, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
-		h.Check(err)
-		data = packer.EncodeAll(data, nil)
+		data = zstd.EncodeTo(nil, data)
 	}
 	h.Check(os.WriteFile(path, data, 0o600))
 	return path

@@ -47,7 +47,7 @@ func Run(t *testing.T, h harness.Harness) {
 					checkCursor(home, transcript, entries, i)
 				}
 				checkInterruptedFold(home, transcript)
-				checkDetails(home, transcript, harness.Speech, harness.Text, harness.Full)
+				checkDetails(home, transcript, outcome, harness.Speech, harness.Text, harness.Full)
 			}
 			if !maps.Equal(before, home.Snapshot(".")) {
 				t.Error("reading changed the store, or left a file in it")
@@ -152,10 +152,11 @@ func checkInterruptedFold(home Home, t *catalog.Transcript) {
 	}
 }
 
-func checkDetails(home Home, t *catalog.Transcript, details ...harness.Detail) {
-	want := outcome(foldInto(home, newFold(), t, harness.Request{}))
+// checkDetails checks that what view tells of a fold is the same however much text was read.
+func checkDetails(home Home, t *catalog.Transcript, view func(*session.Fold) []any, details ...harness.Detail) {
+	want := view(foldInto(home, newFold(), t, harness.Request{}))
 	for _, detail := range details {
-		if got := outcome(foldInto(home, newFold(), t, harness.Request{Detail: detail})); !reflect.DeepEqual(got, want) {
+		if got := view(foldInto(home, newFold(), t, harness.Request{Detail: detail})); !reflect.DeepEqual(got, want) {
 			home.Errorf("%s: the summary at detail %d differs from the outline's:\n%q\n%q", t.Source.Path, detail, got, want)
 		}
 	}

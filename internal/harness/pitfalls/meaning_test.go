@@ -38,6 +38,14 @@ func TestARewindInAnEarlierTimeZone(t *testing.T) {
 	h.equal("first prompt, prompts and file", []any{s.Summary.FirstPrompt, s.Summary.Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
 }
 
+func TestARejectedPatchEditsNothingThoughARemarkCameBetween(t *testing.T) {
+	h := newHome(t)
+	h.Write(rollout, codex(typed("add it"),
+		`{"type":"custom_tool_call","name":"apply_patch","call_id":"c1","input":"*** Begin Patch\n*** Add File: tax\n*** End Patch"}`,
+		item("assistant", "Patching."), `{"type":"custom_tool_call_output","call_id":"c1","output":"patch rejected by user"}`))
+	h.equal("files", len(h.only().Files()), 0)
+}
+
 func TestSeveralIDsInOneFile(t *testing.T) {
 	h := newHome(t)
 	h.Write(file, user(0, "copied", `"sessionId":"`+otherID+`"`))
