@@ -128,3 +128,8 @@ func (e *UnsupportedError) Error() string {
 type CannotResumeError struct{ Reason string }
 
 func (e *CannotResumeError) Error() string { return e.Reason }
+
+// RefuseOldFormat is the answer to resuming a session of a format that its CLI has left behind.
+func RefuseOldFormat(cli string) error {
+	return &CannotResumeError{Reason: cli + " no longer opens sessions of its format; skein carry continues it"}
+}

@@ -11,38 +11,9 @@ import (
 	"github.com/google/uuid"
 
 	"skein/internal/harness"
-	"skein/internal/harness/decode"
 	"skein/internal/harness/encode"
 	"skein/internal/session"
 )
-
-// Fork implements harness.Forker. Claude Code forks only at the tip, and writes nothing before the first prompt.
-func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
-	id, parent := draft.SessionID(), draft.Parent
-	if cut.Whole && draft.ID == "" && !parent.Source.Superseded {
-		c := command(draft.Root(h), draft.Options, "--resume", parent.ID, "--fork-session", "--session-id", id)
-		c.Flag(draft.Options, draft.Name, "--name", "-n")
-		permit(&c, parent.Mode, draft.Options)
-		c.Finish(draft.Options)
-		return harness.Made{ID: id, Command: c, Deferred: true}, nil
-	}
-	type origin struct {
-		SessionID   string `json:"sessionId"`
-		MessageUUID string `json:"messageUuid"`
-	}
-	inherited, own, dir, from := cut.Positions(), encode.Value(id), encode.Value(draft.Dir), encode.Value(origin{SessionID: parent.ID})
-	return h.store(draft, id, func(lines *encode.Lines) error {
-		return encode.EachIn(parent.Source, cut.End(), func(d *decode.Decoder, record *decode.Value) {
-			if inherited[d.At()] {
-				record.Set("sessionId", own)
-				record.Set("cwd", dir)
-				from.Set("messageUuid", record.Get("uuid"))
-				record.Set("forkedFrom", from)
-				lines.Copy(record)
-			}
-		})
-	})
-}
 
 type treeRecord struct {
 	Type       string      `json:"type"`
@@ -132,14 +103,4 @@ func (Harness) Window(model string) int64 {
 		return 1_000_000
 	}
 	return 200_000
-}
-
-// Ask implements harness.Asker.
-func (h Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
-	c := command(draft.Root(h), draft.Options, "--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
-	if draft.Parent.Source == nil { // headless, it would run the hooks of a folder that it was never told to trust
-		c.Add("--setting-sources", "user")
-	}
-	text, err := c.Output(ctx, draft.Env, draft.Prompt)
-	return harness.Answer{Text: text}, err
 }

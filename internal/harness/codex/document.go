@@ -27,13 +27,10 @@ func document(d *decode.Decoder, path string) error {
 		d.Facts.Unknown = "a Codex document without items"
 	}
 	d.Emit()
-	for i, v := range doc.GetArray("items") {
-		if at := session.Locator(i + 1); d.Covers(at) {
-			d.Seek(at)
-			item(d, v, true)
-			d.ID, d.Time = d.MintID(id, uint64(at)), started
-			d.Emit()
-		}
+	for v := range d.Items(doc.GetArray("items")) {
+		item(d, v, true)
+		d.ID, d.Time = d.MintID(id, uint64(d.At())), started
+		d.Emit()
 	}
 	return nil
 }

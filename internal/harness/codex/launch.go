@@ -55,7 +55,7 @@ func (h Harness) Start(options harness.Options) (harness.Command, string, error)
 // Resume implements harness.Harness. Codex itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.Source.Superseded {
-		return harness.Command{}, &harness.CannotResumeError{Reason: "Codex no longer opens sessions of its format; skein carry continues it"}
+		return harness.Command{}, harness.RefuseOldFormat("Codex")
 	}
 	if target.Source.Archived {
 		return harness.Command{}, &harness.CannotResumeError{Reason: "it is archived; bring it back with: codex unarchive " + target.ID}

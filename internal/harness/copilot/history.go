@@ -24,12 +24,7 @@ func history(d *decode.Decoder, path string) error {
 	if len(items) == 0 {
 		items = doc.GetArray("chatMessages")
 	}
-	for i, item := range items {
-		at := session.Locator(i + 1)
-		if !d.Covers(at) {
-			continue
-		}
-		d.Seek(at)
+	for item := range d.Items(items) {
 		text := cmp.Or(item.Get("text"), item.Get("content"))
 		switch cmp.Or(decode.Str(item, "type"), decode.Str(item, "role")) {
 		case "user":
@@ -42,7 +37,7 @@ func history(d *decode.Decoder, path string) error {
 		case "tool":
 			d.AddResult(decode.Str(item, "tool_call_id"), text, false)
 		}
-		d.ID, d.Time = d.MintID(id, uint64(at)), session.Later(started, decode.Time(item, "timestamp"))
+		d.ID, d.Time = d.MintID(id, uint64(d.At())), session.Later(started, decode.Time(item, "timestamp"))
 		d.Emit()
 	}
 	return nil

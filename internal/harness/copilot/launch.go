@@ -31,7 +31,7 @@ func (h Harness) Start(options harness.Options) (harness.Command, string, error)
 // Resume implements harness.Harness. Copilot itself restores the model and --allow-all.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.Source.Superseded {
-		return harness.Command{}, &harness.CannotResumeError{Reason: "Copilot no longer opens sessions of its format; skein carry continues it"}
+		return harness.Command{}, harness.RefuseOldFormat("Copilot")
 	}
 	if target.Mode == modeAllowAll && options.Permissions != 0 && options.Permissions != session.All {
 		return harness.Command{}, &harness.CannotResumeError{Reason: "Copilot would restore its --allow-all; fork it with these permissions, or turn that off inside it with /allow-all off"}

@@ -3,6 +3,7 @@
 package decode
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -85,6 +86,19 @@ func (d *Decoder) RecordSize() int { return len(d.raw) }
 
 // Seek sets the position of the records that follow, for stores that are not lines.
 func (d *Decoder) Seek(at session.Locator) { d.at, d.glued = session.Cursor{At: at, Memo: d.Memo}, 0 }
+
+// Items passes on the requested ones of a document's items. An item's position is its number, from one.
+func (d *Decoder) Items(items []*Value) iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for i, item := range items {
+			if at := session.Locator(i + 1); d.Covers(at) {
+				if d.Seek(at); !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Parse parses a document. The result lasts until the next call.
 func (d *Decoder) Parse(data []byte) (*Value, error) {

@@ -105,11 +105,8 @@ func (Harness) Read(source *harness.Source, request harness.Request, yield func(
 			d.Facts.Unknown = "a Gemini CLI document without messages"
 			d.Emit()
 		}
-		for i, v := range doc.GetArray("messages") {
-			if at := session.Locator(i + 1); d.Covers(at) {
-				d.Seek(at)
-				message(d, v)
-			}
+		for v := range d.Items(doc.GetArray("messages")) {
+			message(d, v)
 		}
 		return nil
 	})

@@ -8,14 +8,6 @@ import (
 	"skein/internal/session"
 )
 
-// Live implements harness.Harness. Gemini keeps no lock, so its command line is all there is.
-func (Harness) Live(probe harness.Probe) []harness.Holder {
-	return harness.Argv{
-		Opens: []string{"--resume", "-r"}, Assigns: []string{"--session-id"},
-		Commands: []string{"extension", "extensions", "gemma", "hook", "hooks", "mcp", "models", "skill", "skills", "--list-sessions"},
-	}.Holders(probe.Processes)
-}
-
 // Level implements harness.Harness. Gemini records no mode, so it is taken to have asked.
 func (Harness) Level(string) session.Permissions { return session.Ask }
 

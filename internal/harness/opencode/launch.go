@@ -8,17 +8,6 @@ import (
 	"skein/internal/session"
 )
 
-// Live implements harness.Harness. OpenCode keeps no lock, so its command line is all there is.
-func (Harness) Live(probe harness.Probe) []harness.Holder {
-	return harness.Argv{
-		Opens: []string{"--session", "-s"}, Forks: []string{"--fork"},
-		Commands: []string{
-			"agent", "auth", "completion", "db", "debug", "export", "import", "mcp", "models", "plugin", "providers",
-			"session", "stats", "uninstall", "upgrade", "x",
-		},
-	}.Holders(probe.Processes)
-}
-
 // Level implements harness.Harness. The mode is the agent; only plan is held back by default.
 func (Harness) Level(mode string) session.Permissions {
 	if mode == "plan" {
@@ -39,7 +28,7 @@ func (Harness) Start(options harness.Options) (harness.Command, string, error) {
 // Resume implements harness.Harness. OpenCode itself restores the model.
 func (Harness) Resume(target harness.Target, options harness.Options) (harness.Command, error) {
 	if target.Source.Superseded {
-		return harness.Command{}, &harness.CannotResumeError{Reason: "OpenCode no longer opens sessions of its format; skein carry continues it"}
+		return harness.Command{}, harness.RefuseOldFormat("OpenCode")
 	}
 	c := command(options, "--session", target.ID)
 	switch {

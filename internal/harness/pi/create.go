@@ -16,38 +16,6 @@ import (
 	"skein/internal/session"
 )
 
-// Fork implements harness.Forker. pi itself forks only at the tip.
-func (h Harness) Fork(_ context.Context, draft harness.NewSession, cut harness.Cut) (harness.Made, error) {
-	id, parent := draft.SessionID(), draft.Parent.Source
-	if cut.Whole && draft.ID == "" {
-		args := []string{"--fork", parent.Path, "--session-id", id}
-		if draft.Name != "" && draft.Name[0] != '-' {
-			args = append(args, "--name", draft.Name)
-		}
-		c, err := command(draft.Options, args...)
-		return harness.Made{ID: id, Command: c, Deferred: true}, err
-	}
-	version := 1
-	err := encode.EachIn(parent, cut.Nodes[0].Cursor.At+1, func(_ *decode.Decoder, record *decode.Value) {
-		if decode.Str(record, "type") == "session" {
-			version = max(record.GetInt("version"), 1)
-		}
-	})
-	if err != nil {
-		return harness.Made{}, err
-	}
-	inherited := cut.Positions()
-	return h.store(draft, newHeader{"session", version, id, encode.Time(draft.Now), draft.Dir, parent.Path}, func(file *writer) error {
-		return encode.EachIn(parent, cut.End(), func(d *decode.Decoder, record *decode.Value) {
-			if inherited[d.At()] {
-				if file.Copy(record); record.Exists("id") {
-					file.leaf = new(strings.Clone(decode.Str(record, "id")))
-				}
-			}
-		})
-	})
-}
-
 type newHeader struct {
 	Type      string `json:"type"`
 	Version   int    `json:"version"`
@@ -177,11 +145,3 @@ func (h Harness) store(draft harness.NewSession, header newHeader, fill func(*wr
 
 // Window implements harness.Writer.
 func (Harness) Window(string) int64 { return 128_000 }
-
-// Ask implements harness.Asker.
-func (Harness) Ask(ctx context.Context, draft harness.NewSession) (harness.Answer, error) {
-	c := harness.NewCommand(draft.Options, "pi", "--print", "--no-session", "--no-tools", "--no-mcp")
-	c.Flag(draft.Options, draft.Model, "--model")
-	text, err := c.Output(ctx, draft.Env, draft.Prompt)
-	return harness.Answer{Text: text}, err
-}
