@@ -83,6 +83,9 @@ func summary(item reading.Item) (label, gist string) {
 	}
 	if gist == "" && b.Kind != session.Compaction {
 		gist, _, _ = strings.Cut(strings.TrimSpace(b.Text), "\n")
+		if gist != "" && b.Kind != session.Shell && !b.Failed {
+			label += ":"
+		}
 	}
 	return label, term.Fit(gist, 160)
 }
@@ -121,9 +124,10 @@ func fenced(text string) string {
 // inert keeps a text's Markdown but not its power to run, fetch or reach into the
 // text after it. What escaping cannot tame becomes a code block.
 func inert(text string) string {
-	text = strings.Trim(text, "\n")
-	if escaped := escapeMarkup(text); isInert(escaped) {
-		return escaped
+	if text = strings.Trim(text, "\n"); isParsable(text) {
+		if escaped := escapeMarkup(text); isInert(escaped) {
+			return escaped
+		}
 	}
 	return fenced(text)
 }

@@ -35,3 +35,13 @@ func TestRepliesRenderWithoutLiveMarkup(t *testing.T) {
 		}
 	}
 }
+
+func TestATableThatWouldFillMemoryIsShownAsTyped(t *testing.T) {
+	table := strings.Repeat("<a>|", 2000) + "\n" + strings.Repeat("-|", 2000) + strings.Repeat("\nx", 20000)
+	if got := inert(table); got != "```\n"+table+"\n```" {
+		t.Errorf("in Markdown it starts %.40q", got)
+	}
+	if got, err := render(table); err != nil || !strings.HasPrefix(string(got), `<p class="typed">&lt;a&gt;|`) {
+		t.Errorf("in HTML it starts %.40q (%v)", got, err)
+	}
+}

@@ -33,8 +33,22 @@ var markdownRenderer = sync.OnceValue(func() html.Renderer {
 	)
 })
 
+// isParsable leaves out what would cost the parser more than its length: a huge text,
+// and a wide table, whose short rows are each filled up with cells.
+func isParsable(text string) bool {
+	const maxBytes, maxCells = 256 << 10, 1 << 18
+	lines, widest := 0, 0
+	for line := range strings.Lines(text) {
+		lines, widest = lines+1, max(widest, strings.Count(line, "|"))
+	}
+	return len(text) <= maxBytes && lines*widest <= maxCells
+}
+
 // render turns a reply into HTML that can neither run nor fetch anything.
 func render(text string) (template.HTML, error) {
+	if !isParsable(text) {
+		return template.HTML(`<p class="typed">` + template.HTMLEscapeString(text) + "</p>"), nil
+	}
 	var out strings.Builder
 	source := []byte(text)
 	err := markdownRenderer().Render(&out, source, markdownParser().Parse(source))
