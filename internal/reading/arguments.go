@@ -10,6 +10,7 @@ import (
 
 	"skein/internal/safetext"
 	"skein/internal/session"
+	"skein/internal/term"
 )
 
 // Argument is a field of a tool call, with its value as a person reads it.
@@ -87,8 +88,25 @@ func gist(b *Block, dir string) string {
 			}
 		}
 	}
+	if len(parts) == 0 {
+		parts = []string{listed(b.Input)}
+	}
 	const enough = 4096 // for any screen, and it spares folding a whole file
 	return safetext.Start(strings.TrimPrefix(cmp.Or(strings.Join(parts, " "), b.Text), "bash -lc "), enough)
+}
+
+// listed names the steps of a plan, or the questions, that a call holds as a list of objects.
+func listed(input json.RawMessage) string {
+	value, err := fastjson.ParseBytes(input)
+	if err != nil {
+		return ""
+	}
+	var names []string
+	for _, item := range slices.Concat(value.GetArray("todos"), value.GetArray("plan"), value.GetArray("questions")) {
+		text := func(field string) string { return string(item.GetStringBytes(field)) }
+		names = append(names, cmp.Or(text("question"), text("step"), text("content"), text("description")))
+	}
+	return term.Dotted(names...)
 }
 
 func relative(path, dir string) string {

@@ -189,3 +189,15 @@ func TestArgumentsAreMaskedAndStayJSON(t *testing.T) {
 		t.Errorf("%s became %s", harmless, got)
 	}
 }
+
+func TestAListOfStepsOrQuestionsIsFoldedToTheirWords(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"todos":[{"content":"Find it","status":"pending"},{"content":"Fix it"}]}`: "Find it · Fix it",
+		`{"questions":[{"header":"db","question":"Which one?"}]}`:                   "Which one?",
+		`{"plan":"a text"}`: "plan: a text",
+	} {
+		if got := Mask(core.View{}, "", &session.Block{Kind: session.ToolCall, Input: input}).Gist; got != want {
+			t.Errorf("%s is folded to %q, want %q", input, got, want)
+		}
+	}
+}
