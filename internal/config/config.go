@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -55,30 +53,14 @@ func Load(env osenv.Env) (Config, error) {
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config); err != nil {
 		return config, located(path, err)
 	}
-	for _, table := range []*map[string][]string{&config.Roots, &config.Args} {
-		if key, err := byLongName(table); err != nil {
+	for _, check := range []func() (key string, err error){config.checkPaths, config.checkHarnesses, config.checkGroup, config.checkHosts} {
+		if key, err := check(); err != nil {
 			return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
 		}
 	}
-	for i, name := range config.Unrestricted {
-		h, err := all.Find(name)
-		if err != nil {
-			return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, "unrestricted"), err)
-		}
-		config.Unrestricted[i] = h.Info().Name
-	}
-	if key, err := config.checkGroup(); err != nil {
-		return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
-	}
-	if key, err := config.checkHosts(); err != nil {
-		return config, fmt.Errorf("%s:%d: %w", path, lineOf(data, key), err)
-	}
 	relativeToConfig := osenv.Env{Vars: env.Vars, Dir: env.ConfigDir()}
-	for name, roots := range config.Roots {
+	for _, roots := range config.Roots {
 		for i, root := range roots {
-			if strings.TrimSpace(root) == "" {
-				return config, fmt.Errorf("%s: a root of %s is empty; name a folder or remove it", path, name)
-			}
 			roots[i] = relativeToConfig.Abs(root)
 		}
 	}
@@ -96,20 +78,21 @@ func read(path string) ([]byte, error) {
 	return data, nil
 }
 
-func located(path string, err error) error {
-	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := strict.Errors[0].Position()
-		return fmt.Errorf("%s:%d: there is no setting %q", path, line, strings.Join(strict.Errors[0].Key(), "."))
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntax.Position()
-		reason := strings.TrimPrefix(syntax.Error(), "toml: ")
-		if strings.HasSuffix(reason, " []string") {
-			reason = `this setting must be a list, as in ["…"]`
+// checkHarnesses gives each harness its long name, and returns the key of a name that is none.
+func (c *Config) checkHarnesses() (string, error) {
+	for _, table := range []*map[string][]string{&c.Roots, &c.Args} {
+		if key, err := byLongName(table); err != nil {
+			return key, err
 		}
-		return fmt.Errorf("%s:%d: %s", path, line, reason)
 	}
-	return fmt.Errorf("%s: %w", path, err)
+	for i, name := range c.Unrestricted {
+		h, err := all.Find(name)
+		if err != nil {
+			return "unrestricted", err
+		}
+		c.Unrestricted[i] = h.Info().Name
+	}
+	return "", nil
 }
 
 // byLongName re-keys a table, and returns the first key that names no harness.
@@ -124,11 +107,4 @@ func byLongName(table *map[string][]string) (string, error) {
 	}
 	*table = renamed
 	return "", nil
-}
-
-func lineOf(data []byte, key string) int {
-	return 1 + slices.IndexFunc(strings.Split(string(data), "\n"), func(line string) bool {
-		name, _, _ := strings.Cut(line, "=")
-		return strings.HasSuffix(strings.Trim(name, " \t\"'"), key)
-	})
 }

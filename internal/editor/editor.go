@@ -33,7 +33,7 @@ func Parse(env osenv.Env, command string) (Editor, error) {
 	argv := []string{strings.TrimSpace(command)}
 	if _, err := exec.LookPath(argv[0]); err != nil { // a path may hold spaces and backslashes
 		parser := shellwords.NewParser()
-		if argv, err = parser.Parse(command); err != nil {
+		if argv, err = parser.Parse(filepath.ToSlash(command)); err != nil { // on Windows a backslash is no escape
 			return Editor{}, fmt.Errorf("the editor %q has an unclosed quote or bracket", command)
 		} else if parser.Position >= 0 {
 			return Editor{}, fmt.Errorf("the editor %q needs a shell; put it in a script and name that", command)

@@ -33,7 +33,7 @@ func (s *Streams) Pager(env osenv.Env) Pager {
 		return p
 	}
 	chosen := cmp.Or(env.Get("SKEIN_PAGER"), env.Get("PAGER"))
-	argv, err := shellwords.Parse(cmp.Or(chosen, "less"))
+	argv, err := shellwords.Parse(filepath.ToSlash(cmp.Or(chosen, "less"))) // on Windows a backslash is no escape
 	if err == nil && len(argv) > 0 {
 		_, err = exec.LookPath(argv[0])
 	}
