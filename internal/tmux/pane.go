@@ -2,7 +2,6 @@ package tmux
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strconv"
@@ -38,6 +37,9 @@ type Pane struct {
 	// OwnsBorders says that skein made its window, or that the person lets skein turn on any window's borders.
 	OwnsBorders bool
 	Borderless  bool // its window shows no text on borders
+
+	sharesBorderFormat bool // before 3.3, the format of a pane's border is that of its whole window
+	dollarsEscaped     bool // 3.4 alone prints a backslash before what looks like a variable
 }
 
 // ServerPID returns the pid of the pane's server, and zero for the zero Pane.
@@ -45,91 +47,6 @@ func (p Pane) ServerPID() int {
 	text, _, _ := strings.Cut(p.Server, ".")
 	pid, _ := strconv.Atoi(text)
 	return pid
-}
-
-type field struct {
-	format string
-	into   any
-}
-
-func (p *Pane) fields() []field {
-	return []field{
-		{"#{socket_path}", &p.Socket}, {"#{pid}.#{start_time}", &p.Server}, {"#{pane_id}", &p.ID},
-		{"#{session_name}", &p.Session}, {"#{session_id}", &p.SessionID}, {"#{window_id}", &p.Window}, {"#{window_name}", &p.WindowName},
-		{"#{window_index}", &p.WindowIndex}, {"#{pane_index}", &p.Index}, {"#{window_layout}", &p.Layout},
-		{"#{pane_pid}", &p.PID}, {"#{pane_current_path}", &p.Dir}, {"#{pane_title}", &p.Title},
-		{"#{pane_width}", &p.Width}, {"#{pane_height}", &p.Height}, {"#{pane_dead}", &p.Dead}, {"#{pane_in_mode}", &p.InMode},
-		{"#{&&:#{pane_active},#{window_active_clients}}", &p.Watched}, {"#{cursor_x}", &p.CursorX}, {"#{cursor_y}", &p.CursorY},
-		{"#{window_zoomed_flag}", &p.Zoomed}, {"#{" + privateOption + "}", &p.Private}, {"#{automatic-rename}", &p.AutoNamed},
-		{"#{==:#{pane-border-status},off}", &p.Borderless},
-		{"#{" + launchOption + "}", &p.Launch}, {"#{" + labelOption + "}", &p.Label}, {"#{==:#{" + BordersOption + "},on}", &p.OwnsBorders},
-	}
-}
-
-// paneFormat returns the format that describes a pane, and the text that parts its fields.
-func paneFormat() (separator, format string) {
-	separator = "<" + rand.Text()[:12] + ">" // titles and paths may hold anything that could be foreseen
-	for _, f := range new(Pane).fields() {
-		format += separator + f.format
-	}
-	return separator, format + separator
-}
-
-// describe runs a command that takes a format as its last word, and reads a pane from each answer.
-func (s Server) describe(ctx context.Context, dir string, build func(format string) command) ([]Pane, error) {
-	separator, format := paneFormat()
-	out, err := s.call(ctx, dir, "", build(format))
-	if err != nil {
-		return nil, err
-	}
-	panes, _, err := parsePanes(out, separator)
-	return panes, err
-}
-
-// parsePanes also returns the output that follows each pane's description.
-func parsePanes(out, separator string) (panes []Pane, rests []string, err error) {
-	for values := strings.Split(out, separator)[1:]; len(values) > 0; {
-		var pane Pane
-		fields := pane.fields()
-		if len(values) <= len(fields) {
-			return nil, nil, errors.New("tmux cut its answer short")
-		}
-		for i, f := range fields {
-			switch into := f.into.(type) {
-			case *string:
-				*into = values[i]
-			case *int:
-				*into, _ = strconv.Atoi(values[i]) // an unset option is empty
-			case *bool:
-				*into = values[i] != "" && values[i] != "0"
-			}
-		}
-		pane.Label = strings.ReplaceAll(pane.Label, "##", "#")
-		pane.WindowName = windowName(pane.WindowName)
-		panes, rests, values = append(panes, pane), append(rests, values[len(fields)]), values[len(fields)+1:]
-	}
-	return panes, rests, nil
-}
-
-// windowName undoes the escapes that tmux keeps in a name: those of \ and $, and of any run of # before a [.
-func windowName(stored string) string {
-	parts := strings.Split(strings.NewReplacer(`\\`, `\`, `\$`, "$").Replace(stored), "[")
-	for i, part := range parts[:len(parts)-1] {
-		hashes := len(part) - len(strings.TrimRight(part, "#"))
-		parts[i] = part[:len(part)-hashes/2]
-	}
-	return strings.Join(parts, "[")
-}
-
-func (s Server) describeOne(ctx context.Context, dir string, build func(format string) command) (Pane, error) {
-	panes, err := s.describe(ctx, dir, build)
-	if err != nil {
-		return Pane{}, err
-	}
-	if len(panes) == 0 || panes[0].ID == "" {
-		return Pane{}, ErrNoPane
-	}
-	return panes[0], nil
 }
 
 // ErrNoPane reports a pane that has closed.
@@ -169,32 +86,6 @@ func (s Server) Here(ctx context.Context) (Pane, error) {
 		return s.Pane(ctx, id)
 	}
 	return s.describeOne(ctx, "", func(format string) command { return command{"display-message", "-p", format} })
-}
-
-// Capture returns what a pane shows. With styled, colours come as escape sequences.
-func (s Server) Capture(ctx context.Context, pane string, styled bool) (string, error) {
-	capture := command{"capture-pane", "-p", "-t", pane}
-	if styled {
-		capture = append(capture, "-e")
-	}
-	return s.run(ctx, capture)
-}
-
-// Focus makes a pane the active one of its session, from behind a zoomed pane too, and
-// takes this environment's client there, if it has one.
-func (s Server) Focus(ctx context.Context, pane Pane) error {
-	if _, err := s.run(ctx, command{"select-window", "-t", pane.SessionID + ":" + pane.Window}, command{"select-pane", "-t", pane.ID}); err != nil || !s.Inside() {
-		return err
-	}
-	if _, err := s.run(ctx, command{"switch-client", "-t", pane.SessionID}); err != nil && !strings.HasSuffix(err.Error(), "no current client") {
-		return err
-	}
-	return nil
-}
-
-// AttachArgv returns the command that shows a pane's session in a terminal outside tmux.
-func (s Server) AttachArgv(pane Pane) []string {
-	return s.argv([]command{{"attach-session", "-t", pane.SessionID}})
 }
 
 // Kill closes a pane.

@@ -1,25 +1,43 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 )
+
+// The size below which an agent's screen is of little use.
+const minWidth, minHeight = 60, 12
 
 // Roomiest returns the largest pane of a window, or nil if the window has closed.
 func (s Server) Roomiest(ctx context.Context, window string) (*Pane, error) {
 	panes, err := s.Panes(ctx)
-	if panes = slices.DeleteFunc(panes, func(p Pane) bool { return p.Window != window }); len(panes) == 0 {
-		return nil, err
-	}
+	panes = slices.DeleteFunc(panes, func(p Pane) bool { return p.Window != window })
 	slices.Reverse(panes) // of equals, the last keeps new panes in order
-	return new(slices.MaxFunc(panes, func(a, b Pane) int { return a.Width*a.Height - b.Width*b.Height })), nil
+	return largest(panes), err
 }
 
-// Say shows a message in the status line of the client that shows a pane.
-func (s Server) Say(ctx context.Context, pane, message string) error {
-	const milliseconds = 4000
-	_, err := s.run(ctx, command{"display-message", "-d", strconv.Itoa(milliseconds), "-t", pane, "--", strings.ReplaceAll(literal(message), "%", "%%")})
-	return err
+// Splittable returns the largest of the panes that can be split and leave both halves usable, or nil.
+// A zoomed window has no room, since a split would unzoom it.
+func Splittable(panes []Pane) *Pane {
+	return largest(slices.DeleteFunc(slices.Clone(panes), func(p Pane) bool { return p.Zoomed || splitDirection(&p) == "" }))
+}
+
+func largest(panes []Pane) *Pane {
+	if len(panes) == 0 {
+		return nil
+	}
+	return new(slices.MaxFunc(panes, func(a, b Pane) int { return cmp.Compare(a.Width*a.Height, b.Width*b.Height) }))
+}
+
+func splitDirection(pane *Pane) string {
+	switch {
+	case pane == nil:
+		return ""
+	case pane.Width > 2*minWidth: // the border takes a cell
+		return "-h"
+	case pane.Height > 2*minHeight:
+		return "-v"
+	}
+	return ""
 }

@@ -103,11 +103,9 @@ func meansNoServer(message string) bool {
 		strings.HasPrefix(message, "error connecting") && strings.Contains(message, "No such file")
 }
 
-// Copy puts text in a paste buffer and, as far as tmux's settings allow, on the terminal's clipboard.
-func (s Server) Copy(ctx context.Context, text string) error {
-	_, err := s.call(ctx, "", text, command{"load-buffer", "-w", "-"})
-	return err
-}
-
 // literal spells text for a place where tmux expands formats or draws styles.
 func literal(text string) string { return strings.ReplaceAll(text, "#", "##") }
+
+func paneOption(pane, name, value string) command {
+	return command{"set-option", "-p", "-t", pane, "--", name, value}
+}
