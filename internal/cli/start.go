@@ -47,7 +47,7 @@ func (a *app) runStart(cmd *cobra.Command, name string, options core.StartOption
 	}
 	a.warnAll(plan.Warnings)
 	if options.Worktree {
-		a.Hint("It works in %s, on the branch %s.", a.path(plan.Command.Dir), worktree.BranchAt(plan.Command.Dir))
+		a.Hint("It works in %s, on the branch %s.", a.path(plan.Command.Dir), worktree.BranchAt(c.Env, plan.Command.Dir))
 	}
 	stays := launching.detach || launching.json || !c.Tmux().Inside() && !a.onTerminal()
 	placement := core.Beside

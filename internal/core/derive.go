@@ -159,15 +159,13 @@ func (d *derivation) finish(ctx context.Context, create func() (harness.Made, er
 		}
 		d.Worktree, d.draft.Dir = &tree, tree.Dir
 		d.note("It works in %s, on the branch %s.", d.core.Env.Tilde(tree.Root), tree.Branch)
-		if tree.Uncommitted {
-			d.Warnings = append(d.Warnings, "the worktree starts from the last commit, without the changes that are not committed")
-		}
+		d.Warnings = append(d.Warnings, tree.Lacks...)
 	}
 	d.draft.Now = time.Now()
 	made, err := create()
 	if err != nil {
 		if d.Worktree != nil {
-			err = errors.Join(err, d.Worktree.Discard(context.WithoutCancel(ctx), d.core.Env))
+			err = errors.Join(err, d.Worktree.Discard(context.WithoutCancel(ctx)))
 		}
 		return Derived{}, err
 	}

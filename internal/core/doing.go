@@ -76,7 +76,7 @@ func (c *Core) describeAgent(ctx context.Context, a *Agent) {
 	case harness.Finished, harness.Idle:
 		a.Detail = last.reply
 	}
-	a.Name, a.Branch, a.Detail = c.agentName(*a), c.View.Label(worktree.BranchAt(a.CWD)), term.Fit(c.View.Line(a.Detail), longest)
+	a.Name, a.Branch, a.Detail = c.agentName(*a), c.View.Label(worktree.BranchAt(c.Env, a.CWD)), term.Fit(c.View.Line(a.Detail), longest)
 	a.CWD = c.View.Folder(a.CWD)
 }
 

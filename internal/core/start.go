@@ -45,9 +45,8 @@ func (c *Core) PlanStart(ctx context.Context, h harness.Harness, options StartOp
 	if err != nil {
 		return plan, err
 	}
-	if plan, err = c.planFresh(h, options, tree.Dir); tree.Uncommitted {
-		plan.Warnings = append(plan.Warnings, "the worktree starts from the last commit, without the changes that are not committed")
-	}
+	plan, err = c.planFresh(h, options, tree.Dir)
+	plan.Warnings = append(plan.Warnings, tree.Lacks...)
 	return plan, err
 }
 
@@ -68,7 +67,7 @@ func (c *Core) planFresh(h harness.Harness, options StartOptions, dir string) (p
 func (c *Core) OpenedAgent(plan Plan, opened Opened) Agent {
 	agent := Agent{
 		Harness: plan.Harness, Session: store.Key{Harness: plan.Harness.Info().Name, ID: plan.ID}, State: harness.Starting,
-		Pane: opened.Pane, CWD: c.View.Folder(plan.Command.Dir), Branch: c.View.Label(worktree.BranchAt(plan.Command.Dir)), Launch: opened.Launch,
+		Pane: opened.Pane, CWD: c.View.Folder(plan.Command.Dir), Branch: c.View.Label(worktree.BranchAt(c.Env, plan.Command.Dir)), Launch: opened.Launch,
 	}
 	agent.Name = cmp.Or(c.View.Line(plan.Name.Text), c.agentName(agent))
 	return agent

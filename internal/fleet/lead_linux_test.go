@@ -16,7 +16,7 @@ func TestHelperWorksApartAndReports(t *testing.T) {
 	r.Write(filepath.Join(r.Repo, ".gitignore"), ".env\n")
 	r.Write(filepath.Join(r.Repo, ".worktreeinclude"), ".env\n")
 	r.Write(filepath.Join(r.Repo, ".env"), "PORT=1\n")
-	r.want(lead.call("spawn_agent", args{"name": "tests", "task": "write the tests"}), `"branch":"skein/tests"`, "uncommitted edits")
+	r.want(lead.call("spawn_agent", args{"name": "tests", "task": "write the tests"}), `"branch":"skein/tests"`, "changes that are not committed")
 	helper := r.agent("tests")
 	helper.hears("write the tests")
 	if strings.HasPrefix(helper.Worktree, r.Repo) || r.Read(filepath.Join(helper.Worktree, ".env")) != "PORT=1\n" || helper.Permissions.String() != "edit" {

@@ -129,7 +129,7 @@ func (f Fleet) bear(ctx context.Context, c *core.Core, group store.Group, b birt
 	}
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, f.unbear(group.ID, id), tree.Discard(ctx, f.options.Env))
+			err = errors.Join(err, f.unbear(group.ID, id), tree.Discard(ctx))
 		}
 	}()
 	var prompt string
@@ -156,10 +156,7 @@ func (f Fleet) bear(ctx context.Context, c *core.Core, group store.Group, b birt
 	opened, err := f.open(ctx, c, group.ID, id, plan)
 	spawned := Spawned{
 		Agent: m.Name, Role: m.Role, Harness: m.Session.Harness, Branch: m.Branch, Worktree: m.Worktree, TaskID: m.Task,
-		Pane: opened.Pane.ID, Notes: opened.Warnings, opened: opened,
-	}
-	if tree.Uncommitted && b.from == "" {
-		spawned.Notes = append(spawned.Notes, "You have uncommitted edits, which this helper will not see: its worktree starts from your last commit.")
+		Pane: opened.Pane.ID, Notes: append(opened.Warnings, tree.Lacks...), opened: opened,
 	}
 	return spawned, err
 }

@@ -97,7 +97,7 @@ func (f Fleet) found(ctx context.Context, plan core.Plan, options StartOptions) 
 	group = store.Group{ID: strings.ToLower(rand.Text()[:6]), Dir: plan.Command.Dir, Goal: options.Prompt, Started: time.Now()}
 	git, kind := f.git(group.Dir), lead
 	if group.Repo, err = git.Common(ctx); err != nil {
-		return group, fmt.Errorf("a group needs a git repository, since each of its agents gets a worktree, and %s is not in one (%w)", group.Dir, err)
+		return group, fmt.Errorf("a group needs a git repository, since each of its agents gets a worktree, and has none at %s: %w", group.Dir, err)
 	}
 	commit, err := git.Head(ctx)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // includeFile lists, in the syntax of .gitignore, the ignored files that a new worktree needs, such as .env.
 const includeFile = ".worktreeinclude"
 
-func copyIncluded(ctx context.Context, source repo, root string) error {
+func copyIncluded(ctx context.Context, source Checkout, root string) error {
 	if _, err := os.Stat(filepath.Join(source.dir, includeFile)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -3,7 +3,6 @@ package worktree
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 )
 
@@ -25,7 +24,7 @@ func (c Checkout) Merge(ctx context.Context, commit, message string, record bool
 	if len(c.unmerged(ctx)) > 0 || merging() {
 		return errors.New("a merge is already under way in " + c.dir + "; finish or abort it first")
 	}
-	args := []string{"merge", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--commit", "--no-squash", "--ff", "-m", message}
+	args := []string{"merge", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--commit", "--no-squash", "--no-rerere-autoupdate", "--ff", "-m", message}
 	if record {
 		args = append(args, "--no-ff")
 	}
@@ -47,30 +46,4 @@ func (c Checkout) Merge(ctx context.Context, commit, message string, record bool
 func (c Checkout) unmerged(ctx context.Context) []string {
 	out, _ := c.git(ctx, "diff", "--name-only", "--no-relative", "--diff-filter=U", "-z") // a failure shows in the merge
 	return splitNUL(out)
-}
-
-func splitNUL(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
-}
-
-// Diff returns the changes from one commit to another or, if to is empty, to the
-// files as they stand, new ones included. With stat it only counts them.
-func (c Checkout) Diff(ctx context.Context, from, to string, stat bool) (string, error) {
-	diff := []string{"--no-optional-locks", "diff", "--no-color", "--no-ext-diff", "--no-relative"}
-	if stat {
-		diff = append(diff, "--stat")
-	}
-	if to != "" {
-		return c.git(ctx, append(diff, from, to, "--")...)
-	}
-	changes, err := c.git(ctx, append(diff, from, "--")...)
-	if err != nil {
-		return "", err
-	}
-	untracked, err := c.git(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	for _, file := range splitNUL(untracked) {
-		added, _ := c.git(ctx, append(diff, "--no-index", "--", os.DevNull, file)...) // it fails to say that they differ
-		changes += "\n" + added
-	}
-	return strings.TrimPrefix(changes, "\n"), err
 }

@@ -19,30 +19,36 @@ type Repository struct {
 
 // RepositoryOf returns the repository that a folder is in, and false if git knows of none.
 func RepositoryOf(ctx context.Context, env osenv.Env, dir string) (r Repository, ok bool) {
-	here := repo{env, dir}
-	common, top, err := here.place(ctx)
-	if err != nil || top == "" {
+	here := At(env, dir)
+	at, err := here.place(ctx)
+	if err != nil {
 		return r, false
 	}
-	listed, err := here.git(ctx, "worktree", "list", "--porcelain", "-z")
-	if err != nil { // git before 2.36 has no -z
-		listed, _ = here.git(ctx, "worktree", "list", "--porcelain") // without it, this checkout alone is known
-		listed = strings.ReplaceAll(listed, "\n", "\x00")
-	}
-	for line := range strings.SplitSeq(listed, "\x00") {
-		if root, ok := strings.CutPrefix(line, "worktree "); ok && root != common {
-			r.Roots = append(r.Roots, filepath.Clean(root))
-		}
-	}
-	if top = filepath.Clean(top); !slices.Contains(r.Roots, top) { // git lists a submodule by its git folder
+	r.Roots = slices.DeleteFunc(here.roots(ctx), func(root string) bool { return root == filepath.Clean(at.common) })
+	if top := filepath.Clean(at.top); !slices.Contains(r.Roots, top) { // git lists a submodule by its git folder
 		r.Roots = append(r.Roots, top)
 	}
-	r.made, _ = filepath.EvalSymlinks(homeOf(env, common))
+	r.made, _ = filepath.EvalSymlinks(homeOf(env, at.common))
 	return r, true
 }
 
+// roots returns the worktrees that git has on record, the main one first, or none if it cannot tell.
+func (c Checkout) roots(ctx context.Context) (roots []string) {
+	listed, err := c.git(ctx, "worktree", "list", "--porcelain", "-z")
+	if err != nil { // git before 2.36 has no -z
+		listed, _ = c.git(ctx, "worktree", "list", "--porcelain")
+		listed = strings.ReplaceAll(listed, "\n", "\x00")
+	}
+	for _, line := range splitNUL(listed) {
+		if root, ok := strings.CutPrefix(line, "worktree "); ok {
+			roots = append(roots, filepath.Clean(root))
+		}
+	}
+	return roots
+}
+
 // Holds reports whether a folder, spelled without links, belongs to the repository. One in
-// a repository of its own does not, or a home folder under git would hold every project.
+// a repository of its own, other than a submodule, does not, or a home folder under git would hold every project.
 func (r Repository) Holds(dir string) bool {
 	if r.made != "" && session.Within(dir, r.made) {
 		return true
@@ -51,16 +57,11 @@ func (r Repository) Holds(dir string) bool {
 		return false
 	}
 	for ; !slices.ContainsFunc(r.Roots, func(root string) bool { return session.Within(root, dir) && session.Within(dir, root) }); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil && !isSubmodule(dir) || dir == filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil && !strings.Contains(firstLine(dir, ".git"), "/modules/") || dir == filepath.Dir(dir) {
 			return false
 		}
 	}
 	return true
-}
-
-func isSubmodule(dir string) bool {
-	link, _ := os.ReadFile(filepath.Join(dir, ".git"))
-	return strings.Contains(string(link), "/modules/")
 }
 
 // homeOf returns the folder for the worktrees of the repository with this common git folder.

@@ -3,14 +3,13 @@
 package worktree
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,10 +29,9 @@ type Worktree struct {
 	Dir    string // the folder in it that stands for the one it was made from
 	Branch string
 	Commit string
-	// Uncommitted says that the source has changes, which the worktree lacks.
-	Uncommitted bool
+	Lacks  []string // what the source has and it has not, as warnings
 
-	source string
+	source Checkout
 }
 
 // Options say what to make a worktree from.
@@ -47,55 +45,68 @@ type Options struct {
 }
 
 // Create makes a worktree below skein's data folder, and copies into it the
-// ignored files that the source's .worktreeinclude names.
+// ignored files that the source's .worktreeinclude names. After a failure, nothing is left.
 func Create(ctx context.Context, options Options) (Worktree, error) {
-	if _, err := exec.LookPath("git"); err != nil {
-		return Worktree{}, errors.New("a worktree needs git, which is not on PATH")
-	}
-	source := repo{options.Env, options.Dir}
-	paths, err := source.paths(ctx, "--show-toplevel", "--git-common-dir", "--show-prefix")
+	at, err := At(options.Env, options.Dir).place(ctx)
 	if err != nil {
-		return Worktree{}, fmt.Errorf("a worktree needs a git repository, and %s is not in one (%w)", options.Dir, err)
+		return Worktree{}, fmt.Errorf("a worktree needs a git repository, and has none at %s: %w", options.Dir, err)
 	}
-	top, common, prefix := paths[0], paths[1], paths[2]
-	source.dir = top
-	w, from := Worktree{source: top}, cmp.Or(options.From, "HEAD")
-	if w.Commit, err = source.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", from+"^{commit}"); err != nil {
-		return w, fmt.Errorf("a worktree starts from a commit, and %s has none at %s; commit first", top, from)
+	w, from := Worktree{source: At(options.Env, at.top)}, cmp.Or(options.From, "HEAD")
+	if w.Commit, err = w.source.git(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", from+"^{commit}"); err != nil {
+		return w, fmt.Errorf("a worktree starts from a commit, and %s has none at %s; commit first", at.top, from)
 	}
-	if err := w.claim(ctx, source, homeOf(options.Env, common), slug(options.Name)); err != nil {
+	if dirty, err := w.source.Uncommitted(ctx); err != nil {
+		return w, err
+	} else if dirty && options.From == "" {
+		w.Lacks = append(w.Lacks, "the worktree starts from the last commit, without the changes that are not committed")
+	}
+	if err := w.claim(ctx, homeOf(options.Env, at.common), slug(options.Name)); err != nil {
 		return w, err
 	}
 	attach := "-b" + w.Branch
 	if options.Detached {
 		attach, w.Branch = "--detach", ""
 	}
-	if err = source.addWorktree(ctx, common, attach, w.Root, w.Commit); err != nil {
-		_ = os.Remove(w.Root) // only if it is still empty
+	w.Dir = filepath.Join(w.Root, at.prefix)
+	if err = w.source.add(ctx, at, attach, w.Root, w.Commit); err == nil {
+		err = os.MkdirAll(w.Dir, 0o700)
+	}
+	if err != nil { // git keeps the worktree after a hook has failed, and the branch after any failure
+		ctx = context.WithoutCancel(ctx)
+		_, _ = w.source.Scrap(ctx, w.Root), w.dropBranch(ctx) // it may not have come so far
 		return w, err
 	}
-	w.Dir = filepath.Join(w.Root, prefix)
-	if err := errors.Join(os.MkdirAll(w.Dir, 0o700), copyIncluded(ctx, source, w.Root)); err != nil {
-		return w, errors.Join(err, w.Discard(ctx, options.Env))
+	if _, err := os.Stat(filepath.Join(w.Root, ".gitmodules")); err == nil { // filling them may need the network
+		w.Lacks = append(w.Lacks, "the worktree's submodules are empty until git submodule update --init is run there")
 	}
-	w.Uncommitted, err = Checkout{source}.Uncommitted(ctx)
-	return w, err
+	return w, nil
 }
 
-// addWorktree makes one at a time in a repository, since git fails when it meets another that is half made.
-func (r repo) addWorktree(ctx context.Context, common string, args ...string) error {
-	home := homeOf(r.env, common)
+// Scratch makes a detached worktree in a new folder, with the files that .worktreeinclude names.
+func (c Checkout) Scratch(ctx context.Context, root, commit string) (Checkout, error) {
+	at, err := c.place(ctx)
+	if err == nil {
+		err = c.add(ctx, at, "--detach", root, commit)
+	}
+	return At(c.env, root), err
+}
+
+// add makes one worktree at a time in a repository, since git fails when it meets another that is half made.
+func (c Checkout) add(ctx context.Context, at place, attach, root, commit string) error {
+	home := homeOf(c.env, at.common)
 	lock := flock.New(filepath.Join(home, ".lock"))
 	if err := errors.Join(os.MkdirAll(home, 0o700), lock.Lock()); err != nil {
 		return err
 	}
-	defer lock.Close()
-	_, err := r.git(ctx, append([]string{"worktree", "add", "--quiet"}, args...)...)
-	return err
+	_, err := c.git(ctx, "worktree", "add", "--quiet", attach, root, commit)
+	if err = errors.Join(err, lock.Close()); err != nil {
+		return err
+	}
+	return copyIncluded(ctx, At(c.env, at.top), root)
 }
 
 // claim picks a free branch and folder. Making the folder settles a race for a name.
-func (w *Worktree) claim(ctx context.Context, source repo, home, name string) error {
+func (w *Worktree) claim(ctx context.Context, home, name string) error {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return err
 	}
@@ -103,9 +114,13 @@ func (w *Worktree) claim(ctx context.Context, source repo, home, name string) er
 	if err != nil {
 		return err
 	}
+	known := w.source.roots(ctx) // git refuses the place of one whose folder was deleted
 	for n, unique := 2, name; ; n, unique = n+1, fmt.Sprint(name, "-", n) {
 		w.Root, w.Branch = filepath.Join(home, unique), BranchPrefix+unique
-		if _, err := source.git(ctx, "show-ref", "--verify", "--quiet", "refs/heads/"+w.Branch); err == nil {
+		taken, err := w.source.git(ctx, "for-each-ref", "--count=1", "refs/heads/"+w.Branch) // or one below that name
+		if err != nil {
+			return err
+		} else if taken != "" || slices.Contains(known, w.Root) {
 			continue
 		}
 		if err := os.Mkdir(w.Root, 0o700); !errors.Is(err, os.ErrExist) {
@@ -115,12 +130,30 @@ func (w *Worktree) claim(ctx context.Context, source repo, home, name string) er
 }
 
 // Discard undoes Create after a launch that failed. It refuses if the worktree or its branch holds any work.
-func (w Worktree) Discard(ctx context.Context, env osenv.Env) error {
-	source := repo{env, w.source}
-	if _, err := source.git(ctx, "worktree", "remove", w.Root); err != nil || w.Branch == "" {
+func (w Worktree) Discard(ctx context.Context) error {
+	if err := w.source.Remove(ctx, w.Root); err != nil {
 		return err
 	}
-	_, err := source.git(ctx, "update-ref", "-d", "refs/heads/"+w.Branch, w.Commit)
+	return w.dropBranch(ctx)
+}
+
+func (w Worktree) dropBranch(ctx context.Context) error {
+	if w.Branch == "" {
+		return nil
+	}
+	return w.source.DeleteBranch(ctx, w.Branch, w.Commit)
+}
+
+// Remove removes another worktree of the repository. Git refuses if it holds changes.
+func (c Checkout) Remove(ctx context.Context, root string) error {
+	_, err := c.git(ctx, "worktree", "remove", root)
+	return err
+}
+
+// Scrap removes a scratch worktree, whatever it holds and however far its making came.
+func (c Checkout) Scrap(ctx context.Context, root string) error {
+	err := os.RemoveAll(root)
+	_, _ = c.git(ctx, "worktree", "remove", "--force", "--force", root) // git may never have heard of it
 	return err
 }
 
@@ -130,38 +163,4 @@ func slug(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(redact.Mask(safetext.Line(text))), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	joined := []rune(strings.Join(words, "-"))
 	return cmp.Or(strings.TrimRight(string(joined[:min(len(joined), longest)]), "-"), "agent")
-}
-
-// repo is a folder in which git runs.
-type repo struct {
-	env osenv.Env
-	dir string
-}
-
-func (r repo) git(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	var stderr bytes.Buffer
-	// Inside a git hook, these would point git at another checkout.
-	cmd.Env = r.env.With(nil, []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}).Vars
-	cmd.Dir, cmd.Stderr = r.dir, &stderr
-	out, err := cmd.Output()
-	if message := strings.TrimSpace(stderr.String()); err != nil && message != "" {
-		err = fmt.Errorf("git: %s", strings.TrimPrefix(message, "fatal: "))
-	}
-	return strings.TrimSuffix(string(out), "\n"), err
-}
-
-// paths asks rev-parse for one path a flag. It answers a line each, so if a path holds a line end, it is asked again for each alone.
-func (r repo) paths(ctx context.Context, flags ...string) ([]string, error) {
-	ask := []string{"rev-parse", "--path-format=absolute"}
-	out, err := r.git(ctx, append(ask, flags...)...)
-	paths := strings.Split(out, "\n")
-	if len(paths) == len(flags) {
-		return paths, err
-	}
-	paths = make([]string, len(flags))
-	for i, flag := range flags {
-		paths[i], _ = r.git(ctx, append(ask, flag)...) // err tells of it
-	}
-	return paths, err
 }
