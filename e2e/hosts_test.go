@@ -48,6 +48,8 @@ func TestAnotherMachineServesSearchAndResume(t *testing.T) {
 	if log := here.Skein("log", id, "--host", "box").Stdout; !strings.Contains(log, "ack: again "+hostile) {
 		t.Errorf("the log lacks the new turn:\n%s", log)
 	}
+	here.Output(here.Home, "skein", "resume", id, "--host", "box", "--detach", "--prompt", "in the background")
+	box.Model.Wait(mockmodel.Prompted("in the background"))
 	if ran := here.Run(here.Home, "find", filepath.Dir(here.Home), "-maxdepth", "4", "-name", "pwned").Stdout; ran != "" {
 		t.Errorf("text was run as a command: %s", ran)
 	}

@@ -42,7 +42,7 @@ func (a *app) remoteCommand() *cobra.Command {
 				go func() { _, _ = io.Copy(io.Discard, a.In); cancel() }()
 			}
 			root.SetArgs(args)
-			if err = root.ExecuteContext(ctx); errors.Is(err, launch.ErrNotInstalled) && a.InIsTerminal {
+			if err = root.ExecuteContext(ctx); errors.Is(err, launch.ErrNotInstalled) && (a.InIsTerminal || slices.Contains(args, "--detach=true")) {
 				return a.retryAfterLogin(words, err)
 			}
 			return err
