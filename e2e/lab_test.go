@@ -14,15 +14,11 @@ import (
 // When a CLI's version changes, this fails first and tells a fault of the lab from a fault of skein.
 func TestLabDrivesEachCLI(t *testing.T) {
 	lab.Each(t, lab.CLIs, func(t *testing.T, l *lab.Lab, cli lab.CLI) {
-		l.Headless(cli, l.Repo, "add up\n"+cli.Shell("echo sum-$((40+2))"), cli.AllowAll...)
-		request := l.Model.Wait(mockmodel.Saw(mockmodel.Tool, "sum-42"))
-		if request.System == "" || request.Model == "" {
-			t.Errorf("no system text or model in %v", request)
-		}
-
 		agent := l.Start(cli, l.Repo)
 		release := l.Model.Hold(mockmodel.Prompted("take your time"))
-		agent.Submit("take your time")
+		if request := agent.Submit("take your time"); request.System == "" || request.Model == "" {
+			t.Errorf("no system text or model in %v", request)
+		}
 		agent.WaitFor(cli.Busy)
 		release()
 		agent.WaitFor("ack: take your time")

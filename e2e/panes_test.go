@@ -147,7 +147,7 @@ func clearSession(t *testing.T, l *lab.Lab, agent *lab.Agent, old string) {
 	if agent.CLI.Name == lab.Claude.Name || agent.CLI.Name == lab.Gemini.Name {
 		command = "/clear"
 	}
-	agent.Command(command, func() bool {
+	agent.Enter(command, func() bool {
 		return !strings.Contains(agent.Screen(), "ack: ") && !strings.Contains(agent.Screen(), "make it")
 	})
 	if agent.CLI.Name == lab.Copilot.Name {

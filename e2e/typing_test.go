@@ -17,18 +17,18 @@ import (
 	"skein/internal/tmux"
 )
 
-// A pi that was started by hand has no channel, so it is typed to.
+// Gemini has no channel, so it is typed to.
 func TestTypingGivesWayToAPerson(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)
-	agent := l.Start(lab.Pi, l.Repo)
+	agent := l.Start(lab.Gemini, l.Repo)
 	agent.Ask("hello")
 	var env osenv.Env
 	for name, value := range l.Env {
 		env.Vars = append(env.Vars, name+"="+value)
 	}
-	pi, _ := all.Find(lab.Pi.Name)
-	to := deliver.Recipient{Harness: pi, Server: tmux.Server{Env: env}, Pane: agent.ID, Address: harness.Address{Env: env}}
+	gemini, _ := all.Find(lab.Gemini.Name)
+	to := deliver.Recipient{Harness: gemini, Server: tmux.Server{Env: env}, Pane: agent.ID, Address: harness.Address{Env: env}}
 	heldFor := func(m deliver.Message) string {
 		_, err := deliver.Send(t.Context(), to, m)
 		if held, ok := errors.AsType[*deliver.HeldError](err); ok {
@@ -41,13 +41,14 @@ func TestTypingGivesWayToAPerson(t *testing.T) {
 	expectSent := func(m deliver.Message) {
 		t.Helper()
 		l.Until("the message to be typed", func() bool { return heldFor(m) == "" })
-		if got := l.Model.Wait(mockmodel.Prompted(m.ID)).Prompt(); got != m.Envelope() {
-			t.Errorf("the model got %q, want %q", got, m.Envelope())
-		}
+		l.Model.Wait(mockmodel.Prompted(m.ID))
 		waitForState(t, l, agent.ID, "idle", "finished")
+		if got := l.Model.Requests(mockmodel.Prompted(m.ID)); len(got) != 1 || got[0].Prompt() != m.Envelope() {
+			t.Errorf("the model got %v, want %q once", got, m.Envelope())
+		}
 	}
 
-	// What a skein leaves if it is killed before its Enter.
+	// What a skein leaves if it is killed before its Enter. The next finds a CLI that reads no key for a while.
 	cutOff := deliver.Message{ID: deliver.NewID(), From: "one", Text: "cut off"}
 	born := time.Now().Unix()
 	l.Until("tmux's clock to pass the session's start", func() bool { return time.Now().Unix() > born })
@@ -55,6 +56,7 @@ func TestTypingGivesWayToAPerson(t *testing.T) {
 		t.Fatal(err)
 	}
 	agent.WaitFor("cut off")
+	agent.Starve(5 * time.Second)
 	expectSent(cutOff)
 
 	m := deliver.Message{ID: deliver.NewID(), From: "two", Text: "!touch made\n/quit\n\x1b[201~ and $HOME \\"}

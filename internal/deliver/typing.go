@@ -20,6 +20,8 @@ const (
 	enterRepeats = 2 * time.Second
 	enterPresses = 3
 	lookEvery    = 40 * time.Millisecond
+	// catchesUpWithin bounds the wait for a CLI that a busy machine keeps from its keys.
+	catchesUpWithin = 2 * time.Minute
 )
 
 // obstacle says why keys are not safe in a pane, or is empty.
@@ -55,6 +57,9 @@ func (to Recipient) typeIn(ctx context.Context, seen observe.Observation, text, 
 	switch {
 	// A skein that was killed between its paste and its Enter left this draft, and nobody has pressed a key since.
 	case hands.Pasted == mark && holdsDraft(seen) && hands.AnyKey.Before(hands.PastedAt):
+		if taken, err := to.awaitTaken(ctx); taken || err != nil { // its Enter may be on the way
+			return err
+		}
 		return to.submit(ctx, hands.Key)
 	case obstacle(seen) != "":
 		return &HeldError{obstacle(seen)}
@@ -94,22 +99,39 @@ func (to Recipient) submit(ctx context.Context, lastKey time.Time) error {
 		if err := to.Server.Enter(ctx, to.Pane); err != nil {
 			return err
 		}
-		if taken, err := to.await(ctx, enterRepeats, func(now observe.Observation) bool { return !holdsDraft(now) }); err != nil {
+		if taken, err := to.awaitTaken(ctx); taken || err != nil {
 			return err
-		} else if taken {
-			return to.Server.Settle(ctx, to.Pane)
 		}
 	}
 	return &HeldError{"it did not submit the message, which waits in its input box"}
 }
 
+// awaitTaken reports whether the draft has left the input box, and then removes its mark.
+func (to Recipient) awaitTaken(ctx context.Context) (bool, error) {
+	taken, err := to.await(ctx, enterRepeats, func(now observe.Observation) bool { return !holdsDraft(now) })
+	if !taken {
+		return false, err
+	}
+	return true, to.Server.Settle(ctx, to.Pane)
+}
+
+// await looks until done holds. It returns false only after the limit, and once the CLI has caught up with
+// its keys, so that they can be sent again. Gemini submits a draft twice if it reads two Enters before it redraws.
 func (to Recipient) await(ctx context.Context, limit time.Duration, done func(observe.Observation) bool) (bool, error) {
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(lookEvery) {
-		if seen, err := to.look(ctx); err != nil || done(seen) {
+	const calmLooks = 3
+	for start, calm := time.Now(), 0; time.Since(start) < catchesUpWithin; time.Sleep(lookEvery) {
+		switch seen, err := to.look(ctx); {
+		case err != nil || done(seen):
 			return err == nil, err
+		case calm == calmLooks:
+			return false, nil
+		case time.Since(start) < limit || observe.Behind(seen.Pane, to.Harness):
+			calm = 0
+		default:
+			calm++
 		}
 	}
-	return false, nil
+	return false, &HeldError{"it is too busy to take keys"}
 }
 
 // withoutMentions escapes each @word that names a file, which a CLI would otherwise read into the prompt.

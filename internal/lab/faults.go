@@ -30,6 +30,23 @@ func (l *Lab) KillWithin(limit time.Duration, args ...string) Result {
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
+// Starve stops the children of a pane's program, and returns. They go on after a while.
+func (p *Pane) Starve(while time.Duration) {
+	p.lab.t.Helper()
+	leader := p.Format("#{pane_pid}") // tmux would wake it at once
+	var children []string
+	for _, pid := range p.lab.Processes("TMUX_PANE=" + p.ID) {
+		if child := strconv.Itoa(pid); child != leader {
+			children = append(children, child)
+		}
+	}
+	signal := func(name string) {
+		_ = p.lab.Command(p.lab.Home, "sh", "-c", "kill "+name+" "+strings.Join(children, " ")).Run() // one may have ended
+	}
+	signal("-STOP")
+	time.AfterFunc(while, func() { signal("-CONT") })
+}
+
 const smallDisk = "disk"
 
 // SmallDisk returns the top of a file system of a few MB. There is one, so only one test may use it.

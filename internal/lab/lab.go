@@ -106,12 +106,15 @@ func (l *Lab) Exists(path string) bool {
 // Until polls until done returns true. A test that fails, here or elsewhere, logs the screen of every pane.
 func (l *Lab) Until(what string, done func() bool) {
 	l.t.Helper()
-	deadline := time.Now().Add(mockmodel.Patience)
+	start := time.Now()
 	for pause := 10 * time.Millisecond; !done(); pause = min(2*pause, 150*time.Millisecond) {
-		if time.Now().After(deadline) {
+		if time.Since(start) > mockmodel.Patience {
 			l.t.Fatalf("gave up waiting for %s", what)
 		}
 		time.Sleep(pause)
+	}
+	if waited := time.Since(start); waited > 10*time.Second {
+		l.t.Logf("waited %s for %s", waited.Round(time.Second), what)
 	}
 }
 

@@ -45,22 +45,6 @@ func Pane(ctx context.Context, server tmux.Server, id string, h harness.Harness)
 	return Read(server, pane, styled, h, pid), nil
 }
 
-// Occupant returns which of the harnesses has a pane's keys, and its outermost process. The pid is zero if none has.
-func Occupant(system *proc.Table, pane tmux.Pane, harnesses ...harness.Harness) (occupant harness.Harness, pid int) {
-	if pane.Dead {
-		return nil, 0
-	}
-	for _, h := range harnesses {
-		processes, _ := system.Running(h.Info().Program) // without a process table, no agent can be seen
-		for _, process := range processes {
-			if process.Foreground(pane.PID) && process.Below(pane.PID) && (pid == 0 || proc.Process{PID: pid}.Below(process.PID)) {
-				occupant, pid = h, process.PID
-			}
-		}
-	}
-	return occupant, pid
-}
-
 // Read is Pane for a caller that has the pane's contents and its Occupant already.
 func Read(server tmux.Server, pane tmux.Pane, styled string, h harness.Harness, pid int) Observation {
 	o := Observation{Pane: pane, PID: pid, Screen: harness.NewScreen(pane.Title, styled, pane.CursorX, pane.CursorY)}

@@ -3,6 +3,7 @@ package proc
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,9 +60,11 @@ func splitNUL(data []byte) []string {
 
 func (p Process) file(name string) string { return "/proc/" + strconv.Itoa(p.PID) + "/" + name }
 
-// stat returns a field of /proc/PID/stat, numbered as in proc(5), or "" for a dead process.
-func (p Process) stat(field int) string {
-	data, _ := os.ReadFile(p.file("stat"))
+func (p Process) stat(field int) string { return statField(p.file("stat"), field) }
+
+// statField returns a field of a stat file, numbered as in proc(5), or "" for a dead process.
+func statField(path string, field int) string {
+	data, _ := os.ReadFile(path)
 	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:])) // the name may hold spaces
 	if len(fields) <= field-3 || fields[0] == "Z" {
 		return ""
@@ -110,4 +113,13 @@ func (p Process) Foreground(leader int) bool {
 	const group, foregroundGroup = 5, 8
 	own := p.stat(group)
 	return own != "" && own == Process{PID: leader}.stat(foregroundGroup)
+}
+
+// Busy reports whether any of the process's threads is at work, or kept from it, rather than waiting for something to do.
+func (p Process) Busy() bool {
+	threads, _ := os.ReadDir(p.file("task")) // one that is gone has none
+	return slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
+		const state = 3
+		return strings.ContainsAny(statField(p.file("task/"+thread.Name()+"/stat"), state), "RDT")
+	})
 }

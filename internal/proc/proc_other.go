@@ -5,6 +5,7 @@ package proc
 import (
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -60,4 +61,10 @@ func (p Process) Foreign() bool {
 func (p Process) Foreground(int) bool {
 	foreground, err := p.handle().Foreground()
 	return foreground || err != nil
+}
+
+// Busy reports whether the process is at work, or kept from it, rather than waiting for something to do.
+func (p Process) Busy() bool {
+	states, _ := p.handle().Status() // where that cannot be told, it is not
+	return slices.Contains(states, process.Running) || slices.Contains(states, process.Stop)
 }

@@ -26,7 +26,7 @@ import (
 )
 
 // Patience bounds every wait. It is long because a real CLI starts slowly on a busy machine.
-const Patience = 90 * time.Second
+const Patience = 3 * time.Minute
 
 // Server is a running mock model.
 type Server struct {
