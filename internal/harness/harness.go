@@ -93,7 +93,7 @@ type Progress struct {
 	Seal    uint64 // vouches for what precedes Next; zero if reading cannot continue from there
 	Skips   []Skip
 	Sifted  bool
-	Foreign bool // the source holds records, and none is of this harness's format
+	Foreign bool // the source holds data, and none of it is of this harness's format
 }
 
 // Skip is a record that could not be read.

@@ -31,7 +31,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 8}
+	return harness.Info{Name: "claude-code", Program: "claude", Title: "Claude Code", Decoder: 9}
 }
 
 // Roots implements harness.Harness.

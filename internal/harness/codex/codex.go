@@ -34,7 +34,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 5}
+	return harness.Info{Name: "codex", Program: "codex", Title: "Codex", Decoder: 6}
 }
 
 // Roots implements harness.Harness.

@@ -38,7 +38,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 4}
+	return harness.Info{Name: "copilot", Program: "copilot", Title: "Copilot CLI", Decoder: 5}
 }
 
 // Roots implements harness.Harness.

@@ -69,7 +69,7 @@ func (d *Decoder) ReadLines(parts []Part, line LineFunc) error {
 		}
 		offset = 0
 	}
-	d.progress.Foreign = r.records > 0 && !r.recognised && d.request.From.At == 0
+	d.progress.Foreign = (r.records > 0 || r.garbled) && !r.recognised && d.request.From.At == 0
 	if last, end := Split(d.progress.Next.At); !d.stopped && !r.provisional && d.request.Before == 0 && last == len(parts)-1 {
 		d.progress.Seal = parts[last].seal(end)
 	}
@@ -83,6 +83,7 @@ type lineReader struct {
 	index       int
 	records     int
 	recognised  bool
+	garbled     bool // a line does not even begin like a record
 	provisional bool // the last line was used although it has no line end yet
 }
 
@@ -179,8 +180,10 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 		r.record(value)
 	} else if errors.Is(err, errManyValues) {
 		r.skip(offset, err.Error())
-	} else if lost := r.salvage(line, r.record); lost != "" && finished {
-		r.skip(offset, lost)
+	} else if lost := r.salvage(line, r.record); lost != "" {
+		if r.garbled = r.garbled || !bytes.HasPrefix(bytes.TrimLeft(line, "\uFEFF\x00 \t"), []byte("{")); finished {
+			r.skip(offset, lost)
+		}
 	}
 }
 

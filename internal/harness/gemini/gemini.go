@@ -34,7 +34,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 4}
+	return harness.Info{Name: "gemini", Program: "gemini", Title: "Gemini CLI", Decoder: 5}
 }
 
 // Roots implements harness.Harness.

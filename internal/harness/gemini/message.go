@@ -78,6 +78,8 @@ func user(d *decode.Decoder, v *decode.Value) {
 	}
 	whole := cmp.Or(spokenText(d, v.Get("displayContent")), spokenText(d, content))
 	switch text := decode.StripLeading(whole, "hook_context"); {
+	case content == nil && whole == "":
+		d.Facts.Unknown = "a Gemini CLI prompt without content"
 	case whole == "":
 	case isInjected(text):
 		d.Add(session.Injected, whole)

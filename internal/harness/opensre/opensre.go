@@ -29,7 +29,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 3}
+	return harness.Info{Name: "opensre", Program: "opensre", Title: "OpenSRE", Decoder: 4}
 }
 
 // Roots implements harness.Harness.

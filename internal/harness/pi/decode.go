@@ -88,6 +88,9 @@ func message(d *decode.Decoder, v *decode.Value) {
 	}
 	switch role := decode.Str(v, "role"); role {
 	case "user":
+		if content == nil {
+			d.Facts.Unknown = "a pi prompt without content"
+		}
 		d.Add(session.Prompt, typed(d.Content(content)))
 		for _, block := range content.GetArray() {
 			if decode.Str(block, "type") == "image" {

@@ -24,7 +24,7 @@ type Harness struct{}
 
 // Info implements harness.Harness.
 func (Harness) Info() harness.Info {
-	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 2, ReusesIDs: true}
+	return harness.Info{Name: "pi", Program: "pi", Title: "pi", Decoder: 3, ReusesIDs: true}
 }
 
 // Roots implements harness.Harness. A project's own setting applies only there,

@@ -55,6 +55,8 @@ func TestUnknownRecordsAreReported(t *testing.T) {
 		{copilotFile, `{"type":"user.message","data":{"parts":["new"]}}`, "prompt without content"},
 		{geminiFile, `{"$merge":{}}`, `change "$merge"`},
 		{geminiFile, `{"id":"m2","type":"song","content":"new"}`, `message "song"`},
+		{geminiFile, `{"id":"m2","type":"user","parts":["new"]}`, "prompt without content"},
+		{piFile, `{"type":"message","message":{"role":"user","parts":["new"]}}`, "prompt without content"},
 		{piFile, `{"type":"session","version":4,"id":"x"}`, "version 4"},
 		{piFile, `{"type":"speech","message":{"content":"new"}}`, `entry "speech"`},
 		{piFile, `{"type":"message","message":{"role":"choir","content":"new"}}`, `role "choir"`},
@@ -67,6 +69,24 @@ func TestUnknownRecordsAreReported(t *testing.T) {
 			h.wantTitles("hi")
 			h.wantWarning(test.warning)
 		})
+	}
+}
+
+func TestOtherEncodingsAreReported(t *testing.T) {
+	for name, opening := range openings {
+		utf16 := "\xff\xfe" + strings.Join(strings.Split(opening, ""), "\x00") + "\x00"
+		for _, text := range []string{utf16, "\x89 sealed, with no line end"} {
+			h := newHome(t)
+			h.Write(name, text)
+			c := h.open()
+			h.Check(c.Catalog.ReadAll(h.Context()))
+			if warnings := c.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "records that are not") {
+				t.Errorf("%s with %.20q: warnings %q", name, text, warnings)
+			}
+		}
+		h := newHome(t)
+		h.Write(name, opening[:9]) // only just begun
+		h.wantFaults()
 	}
 }
 
