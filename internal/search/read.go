@@ -104,7 +104,7 @@ func (r *reader) mayBeCloser(c *candidate, p *place) bool {
 func (r *reader) sifter(p *place) func(line []byte) bool {
 	var sieves []*sieve
 	for i, t := range slices.Concat(r.terms, r.excluded) {
-		if p.promise[i] > 0 && (r.certain[i] || len(t.sieve.fragments) == 0) {
+		if p.promise[i] > 0 && (r.certain[i] || len(t.sieve.chains) == 0) {
 			return nil
 		} else if p.promise[i] > 0 {
 			sieves = append(sieves, &t.sieve)

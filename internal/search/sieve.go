@@ -2,6 +2,8 @@ package search
 
 import (
 	"bytes"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,14 +16,16 @@ import (
 // sieve tells from a stored line of JSON that a term cannot be in it, several
 // times faster than decoding it would. Whenever in doubt, it lets the line through.
 type sieve struct {
-	fragments []words.Needle // stretches of the term that JSON stores as they are
-	pairs     []pair
-	letters   string // those of the fragments, and white space
-	ascii     bool
+	chains  []chain
+	letters string // those of the chains, and white space
+	ascii   bool
 }
 
-// pair is two fragments with white space between them.
-type pair struct{ first, second words.Needle }
+// chain is fragments of the term that JSON stores as they are, with white space between them.
+type chain []words.Needle
+
+// longestChain lets a set of a chain's fragments be one number.
+const longestChain = 64
 
 // mayBeRewritten recognises what JSON may escape, and what a decoder may add.
 func mayBeRewritten(r rune) bool {
@@ -29,69 +33,66 @@ func mayBeRewritten(r rune) bool {
 }
 
 func newSieve(segments []string) (s sieve) {
-	previous := ""
 	s.letters = " \t\r\n"
+	open := false // the last chain reaches the end of the last segment
 	for _, segment := range segments {
 		fragments := strings.FieldsFunc(segment, mayBeRewritten)
-		for _, fragment := range fragments {
-			s.fragments = append(s.fragments, words.NewNeedle(fragment))
-			s.letters += fragment
+		for i, fragment := range fragments {
+			if i > 0 || !open || !strings.HasPrefix(segment, fragment) || len(s.chains[len(s.chains)-1]) == longestChain {
+				s.chains = append(s.chains, nil)
+			}
+			last := &s.chains[len(s.chains)-1]
+			*last, s.letters = append(*last, words.NewNeedle(fragment)), s.letters+fragment
 		}
-		if previous != "" && len(fragments) > 0 && strings.HasPrefix(segment, fragments[0]) {
-			s.pairs = append(s.pairs, pair{words.NewNeedle(previous), words.NewNeedle(fragments[0])})
-		}
-		if previous = ""; len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1]) {
-			previous = fragments[len(fragments)-1]
-		}
+		open = len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1])
 	}
 	s.ascii = utf8.RuneCountInString(s.letters) == len(s.letters)
 	return s
 }
 
 // passes takes a line in folded form.
-func (s *sieve) passes(line []byte) bool { return s.mayBePlainIn(line) || s.mayBeEscapedIn(line) }
-
-func (s *sieve) mayBePlainIn(line []byte) bool {
-	for i := range s.pairs {
-		if !s.pairs[i].mayBeIn(line) {
-			return false
-		}
-	}
-	for i := range s.fragments {
-		if s.fragments[i].Index(line, 0) < 0 {
-			return false
-		}
-	}
-	return true
+func (s *sieve) passes(line []byte) bool {
+	return !slices.ContainsFunc(s.chains, func(c chain) bool { return !c.mayBeIn(line) }) || s.mayBeEscapedIn(line)
 }
 
-func (p *pair) mayBeIn(line []byte) bool {
-	mayEndField := false
-	for at := p.first.Index(line, 0); at >= 0; at = p.first.Index(line, at+1) {
-		after := line[at+len(p.first.Text):]
-		rest := skipSpace(after)
-		if len(rest) < len(after) && bytes.HasPrefix(rest, p.second.Text) {
-			return true
-		}
-		// At a quote or a tag, the text may go on in another field; a number ends without one.
-		mayEndField = mayEndField || len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' ||
-			line[at+len(p.first.Text)-1] <= '9' && len(rest) == len(after)
-	}
-	return mayEndField && mayStartField(line, &p.second)
-}
-
-// mayStartField reports whether a fragment comes anywhere after a quote or a tag, or could be a number.
-func mayStartField(line []byte, fragment *words.Needle) bool {
-	if fragment.Text[0] <= '9' {
-		return true
-	}
-	for at := fragment.Index(line, 0); at >= 0; at = fragment.Index(line, at+1) {
-		before := trimSpace(line[:at])
-		if len(before) == 0 || before[len(before)-1] == '"' || before[len(before)-1] == '>' || bytes.HasSuffix(before, []byte(`\u003e`)) {
-			return true
+// mayBeIn allows for a decoder that joins fields: where one ends, the chain may go on at the start of any.
+func (c chain) mayBeIn(line []byte) bool {
+	for starts := uint64(1); starts != 0; starts &= starts - 1 {
+		first := bits.TrailingZeros64(starts)
+		for at := c[first].Index(line, 0); at >= 0; at = c[first].Index(line, at+1) {
+			if first > 0 && !mayStartField(line, at) {
+				continue
+			}
+			whole, resumes := c.follow(first, line[at:])
+			if starts |= resumes; whole {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// follow goes along text, which starts with the i-th fragment. It returns the set of fragments before which a field may end.
+func (c chain) follow(i int, text []byte) (whole bool, resumes uint64) {
+	for ; i < len(c)-1; i++ {
+		after := text[len(c[i].Text):]
+		rest := skipSpace(after)
+		// A field ends at a quote or a tag, and a number without either.
+		if len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' || len(rest) == len(after) && text[len(c[i].Text)-1] <= '9' {
+			resumes |= 1 << (i + 1)
+		}
+		if next := c[i+1].Text; len(rest) == len(after) || len(rest) == 0 || rest[0] != next[0] || !bytes.HasPrefix(rest, next) {
+			return false, resumes
+		}
+		text = rest
+	}
+	return true, resumes
+}
+
+// mayStartField reports whether a place comes after a quote or a tag, or could be a number's.
+func mayStartField(line []byte, at int) bool {
+	before := trimSpace(line[:at])
+	return line[at] <= '9' || len(before) == 0 || before[len(before)-1] == '"' || before[len(before)-1] == '>' || bytes.HasSuffix(before, []byte(`\u003e`))
 }
 
 // trimSpace is skipSpace at the other end.

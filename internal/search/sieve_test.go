@@ -25,6 +25,12 @@ func TestSieve(t *testing.T) {
 		{"red 12", `{"a":"red","b":12}`, true},
 		{"12 fox", `{"a":12,"b":"fox"}`, true},
 		{"ガイド", `{"text":"\u30ab\u3099イド"}`, true},
+		{"red fox runs", `{"b":"runs","a":"a red fox"}`, true},
+		{"red fox runs", `{"a":"red","b":"fox","c":"runs"}`, true},
+		{"red a/b fox", `{"text":"red a\/b fox"}`, true},
+		{"red red red", `{"text":"red red, red red\nred"}`, true},
+		{"red red red", `{"text":"a red red, a red red."}`, false},
+		{"red fox runs", `{"text":"a red fox, a fox runs"}`, false},
 		{"red fox", `{"text":"a fox that is red"}`, false},
 		{"red fox", `{"text":"red, fox \u2014 \u0000"}`, false},
 	} {
