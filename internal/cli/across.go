@@ -7,6 +7,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
+	"skein/internal/peer"
 	"skein/internal/search"
 	"skein/internal/term"
 )
@@ -24,13 +25,13 @@ type across struct {
 }
 
 func (a *app) runAcross(ctx context.Context, options searchOptions) error {
-	hosts, err := a.options.Hosts()
+	hosts, err := peer.Hosts(a.options)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	answers := core.SearchHosts(ctx, hosts, options.SearchOptions)
+	answers := peer.SearchHosts(ctx, hosts, options.SearchOptions)
 	c, err := a.open()
 	if err != nil {
 		return err

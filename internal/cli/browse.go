@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"skein/internal/peer"
 	"skein/internal/tui"
 )
 
@@ -51,7 +52,7 @@ func (a *app) browse(ctx context.Context, options tui.Options) error {
 		return errNoTerminal
 	}
 	env := a.options.Env
-	if _, err := a.options.Hosts(); err != nil {
+	if _, err := peer.Hosts(a.options); err != nil {
 		return err
 	}
 	if !options.Demo {

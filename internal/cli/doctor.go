@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"skein/internal/config"
-	"skein/internal/core"
+	"skein/internal/doctor"
 	"skein/internal/safetext"
 	"skein/internal/term"
 )
@@ -25,7 +25,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := c.Doctor(cmd.Context())
+			report, err := doctor.Examine(cmd.Context(), c)
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
+func (a *app) describeHarness(page *bytes.Buffer, h doctor.HarnessReport) {
 	installed := a.Style.Paint(term.Dim, "not installed")
 	if h.Program != nil {
 		installed = a.Style.Paint(term.Green, "installed") + " at " + a.path(*h.Program)
@@ -87,10 +87,10 @@ func (a *app) describeHarness(page *bytes.Buffer, h core.HarnessReport) {
 
 // describeSkipped lists what was skipped under its reason, faults first. A store
 // normally holds hundreds of empty files, which would push the faults off a screen.
-func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped, everything bool) {
+func (a *app) describeSkipped(page *bytes.Buffer, skipped []doctor.Skipped, everything bool) {
 	const examples = 3
-	slices.SortStableFunc(skipped, func(a, b core.Skipped) int { return strings.Compare(a.Path, b.Path) })
-	byReason := map[string][]core.Skipped{}
+	slices.SortStableFunc(skipped, func(a, b doctor.Skipped) int { return strings.Compare(a.Path, b.Path) })
+	byReason := map[string][]doctor.Skipped{}
 	var faults, normal []string
 	for _, s := range skipped {
 		if byReason[s.Reason] = append(byReason[s.Reason], s); len(byReason[s.Reason]) > 1 {
@@ -121,7 +121,7 @@ func (a *app) describeSkipped(page *bytes.Buffer, skipped []core.Skipped, everyt
 	}
 }
 
-func (a *app) describeSetup(page *bytes.Buffer, report core.Report) {
+func (a *app) describeSetup(page *bytes.Buffer, report doctor.Report) {
 	fmt.Fprintf(page, "%s  %s\n", a.Style.Paint(term.Bold, "skein"), buildVersion())
 	a.describeTool(page, "tmux", report.Tmux, "start, agents, restore, lead and group")
 	a.describeTool(page, "git", report.Git, "--worktree, lead and group")

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"skein/internal/config"
-	"skein/internal/core"
 	"skein/internal/launch"
+	"skein/internal/peer"
 )
 
 // hostFlags adds the flags that bring in other machines.
@@ -26,7 +26,7 @@ func (a *app) hostFlags(cmd *cobra.Command) *cobra.Command {
 }
 
 // abroad carries out a command line on the host that has its session.
-type abroad func(cmd *cobra.Command, host core.Host, args []string) error
+type abroad func(cmd *cobra.Command, host peer.Host, args []string) error
 
 // orAbroad lets a command that takes a REF find it on another machine, and run there.
 func (a *app) orAbroad(cmd *cobra.Command, there abroad) *cobra.Command {
@@ -61,8 +61,8 @@ func (a *app) orAbroad(cmd *cobra.Command, there abroad) *cobra.Command {
 
 // findAbroad returns nil if the REF is to be looked up here. A host that was named
 // is asked first, since a session may have been copied; those in config are asked last.
-func (a *app) findAbroad(ctx context.Context, ref string) (*core.Abroad, error) {
-	hosts, err := a.options.Hosts()
+func (a *app) findAbroad(ctx context.Context, ref string) (*peer.Abroad, error) {
+	hosts, err := peer.Hosts(a.options)
 	if err != nil {
 		return nil, err
 	}
@@ -72,14 +72,14 @@ func (a *app) findAbroad(ctx context.Context, ref string) (*core.Abroad, error) 
 			return nil, err
 		}
 	}
-	found, warnings, err := core.ResolveAbroad(ctx, hosts, ref)
+	found, warnings, err := peer.ResolveAbroad(ctx, hosts, ref)
 	a.warnAll(warnings)
 	return found, err
 }
 
 // printAbroad shows a host's output as if it were this machine's.
-func (a *app) printAbroad(cmd *cobra.Command, host core.Host, args []string) error {
-	screen := core.Screen{Colour: bool(a.Style)}
+func (a *app) printAbroad(cmd *cobra.Command, host peer.Host, args []string) error {
+	screen := peer.Screen{Colour: bool(a.Style)}
 	if a.OutIsTerminal {
 		screen.Width = a.Width
 	}
@@ -96,7 +96,7 @@ func (a *app) printAbroad(cmd *cobra.Command, host core.Host, args []string) err
 }
 
 // resumeAbroad hands the terminal to ssh.
-func (a *app) resumeAbroad(cmd *cobra.Command, host core.Host, args []string) error {
+func (a *app) resumeAbroad(cmd *cobra.Command, host peer.Host, args []string) error {
 	if isOn(cmd, "detach") {
 		err := a.printAbroad(cmd, host, args)
 		if err == nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/launch"
+	"skein/internal/peer"
 	"skein/internal/remote"
 	"skein/internal/term"
 )
@@ -33,7 +33,7 @@ func (a *app) remoteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(args) == 2 && args[0] == core.AnswerCommand {
+			if len(args) == 2 && args[0] == peer.AnswerCommand {
 				return a.answer(cmd.Context(), args[1])
 			}
 			ctx, cancel := context.WithCancel(cmd.Context())
@@ -80,7 +80,7 @@ func (a *app) takeHeader(root *cobra.Command, words []string) (args []string, er
 }
 
 func (a *app) answer(ctx context.Context, text string) error {
-	var question core.Question
+	var question peer.Question
 	if err := json.Unmarshal([]byte(text), &question); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (a *app) answer(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	answer, err := c.Answer(ctx, question)
+	answer, err := peer.Reply(ctx, c, question)
 	if err != nil {
 		return err
 	}

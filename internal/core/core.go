@@ -120,7 +120,7 @@ func (c *Core) Warnings() []string {
 			warnings = append(warnings, fmt.Sprintf("%s sessions are missing: %v%s", store.Harness.Info().Title, store.Problems[0], andMore(len(store.Problems))))
 		}
 		if len(store.Strays) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s is not listed: %s%s", c.Env.Tilde(slices.Min(store.Strays)), strayReason, andMore(len(store.Strays))))
+			warnings = append(warnings, fmt.Sprintf("%s is not listed: %s%s", c.Env.Tilde(slices.Min(store.Strays)), StrayReason, andMore(len(store.Strays))))
 		}
 	}
 	var unreadable []error
@@ -142,7 +142,8 @@ func (c *Core) Warnings() []string {
 	return warnings
 }
 
-const strayReason = "it looks like a transcript, in a layout that skein does not know"
+// StrayReason says why a file in a store is in no answer.
+const StrayReason = "it looks like a transcript, in a layout that skein does not know"
 
 func andMore(count int) string {
 	if count == 1 {
@@ -150,3 +151,12 @@ func andMore(count int) string {
 	}
 	return fmt.Sprintf(" (and %d more; see skein doctor)", count-1)
 }
+
+// HostChoice is the other machines that a person asked for.
+type HostChoice struct {
+	Names []string
+	All   bool // those in config too
+}
+
+// IsSet reports whether any were asked for. Otherwise skein makes no connection.
+func (choice HostChoice) IsSet() bool { return choice.All || len(choice.Names) > 0 }

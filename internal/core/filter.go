@@ -10,6 +10,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/harness/all"
+	"skein/internal/osenv"
 	"skein/internal/session"
 )
 
@@ -205,4 +206,23 @@ func (c *Core) List(ctx context.Context, filter Filter, limit int) (Listing, err
 		listing.Sessions = sessions[:min(limit, len(sessions))]
 	}
 	return listing, err
+}
+
+// Elsewhere spells a filter for a machine that has another home folder and another time zone.
+func (f Filter) Elsewhere(env osenv.Env) Filter {
+	for _, paths := range []*[]string{&f.Dirs, &f.Files} {
+		var spelled []string
+		for _, path := range *paths {
+			if spelled = append(spelled, path); !isBareName(path) {
+				spelled = append(spelled, env.Abs(path), env.Tilde(env.Abs(path)))
+			}
+		}
+		*paths = spelled
+	}
+	for _, text := range []*string{&f.Since, &f.Before} {
+		if moment, err := ParseMoment(*text, time.Now()); err == nil {
+			*text = moment.Format(time.RFC3339)
+		}
+	}
+	return f
 }

@@ -81,7 +81,8 @@ type KeepReport struct {
 	Problem *string `json:"problem"`
 }
 
-func (c *Core) examineKept() KeepReport {
+// ExamineKept brings the kept sessions up to date, and says what stopped that.
+func (c *Core) ExamineKept() KeepReport {
 	report := KeepReport{Dir: c.vault.Load().Dir, All: c.vault.Load().All}
 	problem := c.vaultProblem
 	if problem == nil {
@@ -91,20 +92,6 @@ func (c *Core) examineKept() KeepReport {
 		report.Problem = OrNull(problem.Error())
 	}
 	return report
-}
-
-// countRetention adds a session to its harness's counts.
-func (r *HarnessReport) countRetention(retention Retention) {
-	switch {
-	case retention.Rescued:
-		r.Kept, r.Rescued = r.Kept+1, r.Rescued+1
-	case retention.Kept:
-		r.Kept++
-	case retention.Due:
-		r.Expiring, r.Due = r.Expiring+1, r.Due+1
-	case !retention.Expiry.IsZero():
-		r.Expiring++
-	}
 }
 
 // When words Expiry to follow "due".

@@ -135,3 +135,10 @@ func (c *Core) byWords(h harness.Harness, text string) (found []*catalog.Session
 func only(sessions []*catalog.Session, keep func(*catalog.Session) bool) []*catalog.Session {
 	return slices.DeleteFunc(slices.Clone(sessions), func(s *catalog.Session) bool { return !keep(s) })
 }
+
+// Has reports whether a REF names anything on this machine, even if it names too much.
+func (c *Core) Has(ctx context.Context, ref string) bool {
+	_, err := c.Resolve(ctx, ref)
+	_, absent := errors.AsType[*AbsentError](err)
+	return absent || !errors.Is(err, ErrNoSession)
+}

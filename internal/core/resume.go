@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -113,4 +114,18 @@ func (c *Core) harnessOptions(h harness.Harness, options LaunchOptions, dir stri
 		Env: c.Env, Dir: dir, Model: options.Model, Permissions: options.Permissions, Prompt: options.Prompt,
 		Args: slices.Concat(standing, options.Args),
 	}
+}
+
+// ResumeLine spells, for a shell, the command that resumes a session once it is not running.
+// The session may come from another Core.
+func (c *Core) ResumeLine(ctx context.Context, s *catalog.Session) (string, error) {
+	ref, err := c.Resolve(ctx, s.Ref())
+	if err != nil {
+		return "", err
+	}
+	plan, err := c.PlanResume(ref.Session, LaunchOptions{Force: true})
+	if err != nil {
+		return "", err
+	}
+	return plan.ShellLine()
 }

@@ -164,3 +164,16 @@ func (v View) HitJSON(hit search.Hit) HitJSON {
 	}
 	return described
 }
+
+// ListOrSearch is Search or, for an empty query, List with its sessions as hits.
+func (c *Core) ListOrSearch(ctx context.Context, options SearchOptions) (result SearchResult, err error) {
+	if strings.TrimSpace(options.Query) != "" {
+		return c.Search(ctx, options)
+	}
+	listing, err := c.List(ctx, options.Filter, options.Limit)
+	result.Total = listing.Total
+	for _, s := range listing.Sessions {
+		result.Hits = append(result.Hits, search.Hit{Session: s})
+	}
+	return result, err
+}

@@ -44,3 +44,9 @@ func typePrompt(ctx context.Context, order launch.Order) error {
 	to := deliver.Recipient{Harness: h, Server: tmux.Server{Env: order.Env}, Pane: order.Env.Get("TMUX_PANE"), Address: harness.Address{Env: order.Env}}
 	return deliver.First(ctx, to, order.Typed)
 }
+
+// ShellLine spells a plan for a shell to run.
+func (p Plan) ShellLine() (string, error) {
+	command, err := Printable(p.Command)
+	return launch.ShellLine(command), err
+}

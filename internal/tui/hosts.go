@@ -12,6 +12,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/core"
 	"skein/internal/launch"
+	"skein/internal/peer"
 )
 
 const (
@@ -66,11 +67,11 @@ func (m *model) syncHosts() tea.Cmd {
 		search.Filter.Dirs = []string{"."}
 	}
 	return func() tea.Msg {
-		hosts, err := options.Hosts()
+		hosts, err := peer.Hosts(options)
 		if !paused(ctx, pause) {
 			return nil
 		}
-		results := core.SearchHosts(ctx, hosts, search)
+		results := peer.SearchHosts(ctx, hosts, search)
 		return update(func(m *model) tea.Cmd {
 			if err != nil {
 				return m.fail(err)
@@ -87,7 +88,7 @@ func (m *model) syncHosts() tea.Cmd {
 	}
 }
 
-func hostAnswered(ctx context.Context, r core.HostResult) update {
+func hostAnswered(ctx context.Context, r peer.HostResult) update {
 	return func(m *model) tea.Cmd {
 		if ctx.Err() != nil {
 			return nil
@@ -124,10 +125,10 @@ func (t typesetting) abroad(ctx context.Context, options core.Options) (p page) 
 	} else if t.excerpt {
 		args = append(args, "--tail=2")
 	}
-	host, err := options.HostOf(s)
+	host, err := peer.HostOf(options, s)
 	var printed strings.Builder
 	if err == nil && paused(ctx, hostPause) {
-		_, err = host.Print(ctx, &printed, core.Screen{Width: min(t.width, widestText)}, args...)
+		_, err = host.Print(ctx, &printed, peer.Screen{Width: min(t.width, widestText)}, args...)
 	}
 	if err != nil {
 		return p.failed(err, t.width)
@@ -143,7 +144,7 @@ func (t typesetting) abroad(ctx context.Context, options core.Options) (p page) 
 func (m *model) resumeAbroad(s *catalog.Session) tea.Cmd {
 	printing := m.Print
 	return m.act("Opening", func(ctx context.Context, c *core.Core) (outcome, error) {
-		host, err := c.HostOf(s)
+		host, err := peer.HostOf(c.Options, s)
 		if err != nil {
 			return outcome{}, err
 		}
@@ -151,9 +152,18 @@ func (m *model) resumeAbroad(s *catalog.Session) tea.Cmd {
 		case printing:
 			return outcome{handBack: launch.ShellLine(command)}, nil
 		case c.Tmux().Inside():
-			return outcome{focused: true}, c.OpenAbroad(ctx, s, command)
+			return outcome{focused: true}, peer.OpenAbroad(ctx, c, s, command)
 		default:
 			return outcome{terminal: func() error { return launch.Replace(c.Env, command) }}, nil
 		}
 	})
+}
+
+// resumeLine is Core.ResumeLine for a session that may be on another machine.
+func resumeLine(ctx context.Context, c *core.Core, s *catalog.Session) (string, error) {
+	if s.Host == "" {
+		return c.ResumeLine(ctx, s)
+	}
+	host, err := peer.HostOf(c.Options, s)
+	return launch.ShellLine(host.Open("resume", s.Ref())), err
 }

@@ -170,7 +170,7 @@ func (m *model) askFolder(key store.Key) {
 // withCommand is act for the line that resumes a session.
 func (m *model) withCommand(s *catalog.Session, do func(context.Context, *core.Core, string) outcome) tea.Cmd {
 	return m.act("", func(ctx context.Context, c *core.Core) (outcome, error) {
-		line, err := c.ResumeLine(ctx, s)
+		line, err := resumeLine(ctx, c, s)
 		if err != nil {
 			return outcome{}, err
 		}

@@ -11,6 +11,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/core"
 	"skein/internal/fleet"
+	"skein/internal/peer"
 	"skein/internal/search"
 	"skein/internal/store"
 )
@@ -141,7 +142,7 @@ func (m *model) showRows(fresh bool) {
 	if fresh {
 		l.scroller, selected, group = scroller{}, nil, nil
 	}
-	l.result, l.matches = core.Interleave(l.local, m.hosts.answersTo(l.shown.question)...), map[*catalog.Session][]search.Match{}
+	l.result, l.matches = peer.Interleave(l.local, m.hosts.answersTo(l.shown.question)...), map[*catalog.Session][]search.Match{}
 	sessions := make([]*catalog.Session, len(l.result.Hits))
 	for i, hit := range l.result.Hits {
 		if sessions[i] = hit.Session; len(hit.Matches) > 0 {

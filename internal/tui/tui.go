@@ -2,7 +2,7 @@
 //
 // One model owns the screen, and Update does no I/O:
 //
-//	core.Follower ── a Look after each change ──▶ model ── sync ──▶ jobs: search, preview, agents
+//	follow.Follower ── a Look after each change ──▶ model ── sync ──▶ jobs: search, preview, agents
 //	keys and mouse ─────────────────────────────▶       ── act ───▶ a Core of the action's own
 //
 // A job or an action answers with an update, which is applied to the model in turn.
@@ -22,6 +22,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"skein/internal/core"
+	"skein/internal/follow"
 	"skein/internal/osenv"
 	"skein/internal/store"
 )
@@ -80,7 +81,7 @@ func profileOf(terminal osenv.Env) colorprofile.Profile {
 }
 
 // follower sends the model each Look, and the progress of any work that lasts.
-func (m *model) follower(send func(tea.Msg)) core.Follower {
+func (m *model) follower(send func(tea.Msg)) follow.Follower {
 	const quietFor, every = 300 * time.Millisecond, 100 * time.Millisecond
 	var mu sync.Mutex
 	var due time.Time
@@ -96,7 +97,7 @@ func (m *model) follower(send func(tea.Msg)) core.Follower {
 			send(update(func(m *model) tea.Cmd { m.progress = progress{task, done, total}; return nil }))
 		}
 	}
-	return core.Follower{Options: options, Again: m.again, Publish: func(look core.Look, err error) {
+	return follow.Follower{Options: options, Again: m.again, Publish: func(look core.Look, err error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if !look.Partial {

@@ -9,6 +9,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/core"
+	"skein/internal/doctor"
 	"skein/internal/harness"
 	"skein/internal/harness/harnesstest"
 )
@@ -76,7 +77,7 @@ func (h *home) wantFaults(want ...string) {
 // faults returns the reasons of the faults that doctor reports.
 func (h *home) faults() (reasons []string) {
 	h.Helper()
-	report, err := h.open().Doctor(h.Context())
+	report, err := doctor.Examine(h.Context(), h.open())
 	h.Check(err)
 	for _, found := range report.Harnesses {
 		for _, skipped := range found.Skipped {

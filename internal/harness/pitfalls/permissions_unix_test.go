@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"skein/internal/core"
+	"skein/internal/doctor"
 )
 
 // obeyPermissions makes root an ordinary user until the test ends.
@@ -66,7 +67,7 @@ func TestReadOnlyCache(t *testing.T) {
 	h.restrict(".cache/skein", 0o500)
 	h.Write(file, user(0, "changed"))
 	c := h.open()
-	report, err := c.Doctor(t.Context())
+	report, err := doctor.Examine(t.Context(), c)
 	h.Check(err)
 	h.equal("title", c.Catalog.Sessions()[0].Label(), "changed")
 	if problem := report.Cache.Problem; problem == nil || !strings.Contains(*problem, "cannot be written") {

@@ -1,4 +1,4 @@
-package core
+package peer
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"skein/internal/catalog"
+	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/launch"
 	"skein/internal/search"
@@ -14,8 +15,8 @@ import (
 )
 
 // HostOf returns the machine that a session was found on.
-func (o Options) HostOf(s *catalog.Session) (Host, error) {
-	hosts, err := o.Hosts()
+func HostOf(o core.Options, s *catalog.Session) (Host, error) {
+	hosts, err := Hosts(o)
 	for _, h := range hosts {
 		if h.Name == s.Host {
 			return h, nil
@@ -28,12 +29,12 @@ func (o Options) HostOf(s *catalog.Session) (Host, error) {
 }
 
 // OpenAbroad runs a host's command for a session in a focused pane beside this one.
-func (c *Core) OpenAbroad(ctx context.Context, s *catalog.Session, command harness.Command) error {
+func OpenAbroad(ctx context.Context, c *core.Core, s *catalog.Session, command harness.Command) error {
 	here, err := c.Tmux().Here(ctx)
 	if err != nil {
 		return err
 	}
-	label := s.Host + ": " + term.Fit(View{NoContent: c.View.NoContent}.Called(s), 48)
+	label := s.Host + ": " + term.Fit(core.View{NoContent: c.View.NoContent}.Called(s), 48)
 	pane, err := launch.OpenPane(ctx, c.Tmux(), tmux.Spec{Beside: &here, Dir: command.Dir, WindowName: label}, func(pane tmux.Pane) (launch.Order, error) {
 		return launch.NewOrder(c.Env, command), c.Tmux().Adopt(ctx, pane, 0, label)
 	})
@@ -44,13 +45,13 @@ func (c *Core) OpenAbroad(ctx context.Context, s *catalog.Session, command harne
 }
 
 // Interleave adds hosts' results to this machine's: by time or, since their scores cannot be compared, by rank.
-func Interleave(local SearchResult, abroad ...SearchResult) SearchResult {
+func Interleave(local core.SearchResult, abroad ...core.SearchResult) core.SearchResult {
 	if len(abroad) == 0 || local.Query == nil {
 		return local
 	}
 	rank := map[*catalog.Session]int{}
-	all := SearchResult{Query: local.Query, Corrections: local.Corrections, Hidden: local.Hidden}
-	for _, part := range append([]SearchResult{local}, abroad...) {
+	all := core.SearchResult{Query: local.Query, Corrections: local.Corrections, Hidden: local.Hidden}
+	for _, part := range append([]core.SearchResult{local}, abroad...) {
 		all.Hits, all.Total, all.AtLeast = append(all.Hits, part.Hits...), all.Total+part.Total, all.AtLeast || part.AtLeast
 		for i, hit := range part.Hits {
 			rank[hit.Session] = i

@@ -1,19 +1,37 @@
 package core
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"skein/internal/catalog"
 	"skein/internal/index"
-	"skein/internal/launch"
 	"skein/internal/search"
 	"skein/internal/store"
 )
+
+// FirstScreens is how many sessions are read before a first Look is shown.
+const FirstScreens = 60
+
+// Look is a Core that no longer changes, so that Browse, Read and whatever else
+// only reads may run on it concurrently. To change anything, open another.
+type Look struct {
+	*Core
+	Partial bool // reading or indexing goes on, and a fuller Look follows
+	Notices []string
+}
+
+// Showing returns the same Look through another View.
+func (l Look) Showing(view View) Look {
+	if l.Core != nil {
+		c := *l.Core
+		c.View, l.Core = view, &c
+	}
+	return l
+}
+
+// LoadIndex reads the word index now, so that the first search need not.
+func (l Look) LoadIndex() { l.openIndex() }
 
 // Browse is Search for a person who is typing. It leaves out the sessions that are not read
 // yet, and a query without words gives all that its filters allow, whatever the limit.
@@ -67,84 +85,11 @@ func (l Look) searchMending(ctx context.Context, options SearchOptions) (SearchR
 // searchNewest reads the latest few sessions themselves, for the seconds before a first index has anything.
 func (l Look) searchNewest(ctx context.Context, options SearchOptions) (SearchResult, error) {
 	newest := l.Catalog.Select(options.Filter.Only)
-	newest = newest[:min(len(newest), firstScreens)]
+	newest = newest[:min(len(newest), FirstScreens)]
 	options.Filter.Only = func(s *catalog.Session) bool { return slices.Contains(newest, s) }
 	unindexed := *l.Core
 	unindexed.openIndex = func() *index.Index { return nil }
 	return unindexed.Search(ctx, options)
-}
-
-// Obstacles say why each thing cannot be done with a session. Nil is no reason known before trying.
-type Obstacles struct {
-	Resume  error // also if it is running
-	Move    error // resume it in another folder
-	Command error // spell the command that resumes it
-	Derive  error // fork or compact it
-	Carry   error
-	Edit    error
-	Parent  error
-	Record  error // name it, or keep notes on it
-	Keep    error
-}
-
-// Obstacles checks a session, and changes nothing.
-func (c *Core) Obstacles(s *catalog.Session) (o Obstacles) {
-	installed := c.CanLaunch(s.Harness, Beside)
-	_, o.Carry = c.launchDir(s, "")
-	_, o.Command = c.checkResume(s, LaunchOptions{Force: true})
-	_, o.Resume = c.checkResume(s, LaunchOptions{})
-	_, o.Move = c.checkResume(s, LaunchOptions{Dir: c.Env.Home()})
-	_, o.Edit = c.EditDir(s)
-	o.Resume, o.Move, o.Derive = cmp.Or(o.Resume, installed), cmp.Or(o.Move, installed), cmp.Or(o.Carry, installed)
-	o.Parent, o.Record, o.Keep = NoParent(s), c.StoreProblem(), cannotKeep(s.Harness)
-	return o
-}
-
-// NoParent says why a session has no parent to go to, and is nil if it has one.
-func NoParent(s *catalog.Session) error {
-	switch {
-	case s.ParentID == "":
-		return errors.New("this session is no fork")
-	case s.Parent == nil:
-		return fmt.Errorf("its parent, %s, is no longer on record", idStart(s.ParentID))
-	}
-	return nil
-}
-
-// ResumeLine spells, for a shell, the command that resumes a session once it is not running.
-// The session may come from another Core, or from a host.
-func (c *Core) ResumeLine(ctx context.Context, s *catalog.Session) (string, error) {
-	if s.Host != "" {
-		h, err := c.HostOf(s)
-		return launch.ShellLine(h.Open("resume", s.Ref())), err
-	}
-	ref, err := c.Resolve(ctx, s.Ref())
-	if err != nil {
-		return "", err
-	}
-	plan, err := c.PlanResume(ref.Session, LaunchOptions{Force: true})
-	if err != nil {
-		return "", err
-	}
-	return plan.ShellLine()
-}
-
-// ShellLine spells a plan for a shell to run.
-func (p Plan) ShellLine() (string, error) {
-	command, err := Printable(p.Command)
-	return launch.ShellLine(command), err
-}
-
-// AllBlocked is the obstacles of a session with which nothing can be done.
-func AllBlocked(why error) Obstacles { return Obstacles{why, why, why, why, why, why, why, why, why} }
-
-// WithoutFlags returns an error's cause without the advice to pass a flag, for a front end that has none.
-func WithoutFlags(err error) string {
-	text := err.Error()
-	if at := strings.LastIndex(text, "; "); at > 0 && strings.Contains(text[at:], " --") {
-		return text[:at]
-	}
-	return text
 }
 
 // Known returns a session that has been read whole, or nil.

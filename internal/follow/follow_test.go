@@ -1,4 +1,4 @@
-package core_test
+package follow
 
 import (
 	"context"
@@ -18,7 +18,7 @@ func TestFollowerSeesAFirstStoreAndThenRests(t *testing.T) {
 	defer func() { stop(); <-ended }()
 	go func() {
 		defer close(ended)
-		core.Follower{
+		Follower{
 			Options: core.Options{Env: osenv.Env{Vars: []string{"HOME=" + home, "USERPROFILE=" + home}, Dir: home}},
 			Publish: func(look core.Look, _ error) { looks <- look },
 		}.Run(ctx)

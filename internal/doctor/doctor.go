@@ -1,4 +1,5 @@
-package core
+// Package doctor accounts for every transcript in the stores, and checks what skein depends on.
+package doctor
 
 import (
 	"context"
@@ -10,6 +11,7 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/config"
+	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/launch"
@@ -23,7 +25,7 @@ type Report struct {
 	Git       *string         `json:"git"`
 	Config    *string         `json:"config"`
 	Cache     *CacheReport    `json:"cache"`
-	Keep      KeepReport      `json:"keep"`
+	Keep      core.KeepReport `json:"keep"`
 }
 
 // HarnessReport is the state of one harness's stores.
@@ -38,7 +40,7 @@ type HarnessReport struct {
 	Kept      int           `json:"kept"`
 	Rescued   int           `json:"rescued"`  // of the kept, those that the CLI has deleted
 	Expiring  int           `json:"expiring"` // not kept, and the CLI will delete them
-	Due       int           `json:"due"`      // of the expiring, those within DueSoon
+	Due       int           `json:"due"`      // of the expiring, those within core.DueSoon
 	Skipped   []Skipped     `json:"skipped"`
 }
 
@@ -64,30 +66,30 @@ type CacheReport struct {
 	Problem *string `json:"problem"`
 }
 
-// Doctor reads every store and accounts for each transcript in it.
-func (c *Core) Doctor(ctx context.Context) (report Report, err error) {
+// Examine reads every store and accounts for each transcript in it.
+func Examine(ctx context.Context, c *core.Core) (report Report, err error) {
 	if err := c.Catalog.ReadAll(ctx); err != nil {
 		return report, err
 	}
-	report.Keep, report.Tmux, report.Git = c.examineKept(), installed("tmux"), installed("git")
+	report.Keep, report.Tmux, report.Git = c.ExamineKept(), installed("tmux"), installed("git")
 	for _, h := range all.Harnesses() {
-		report.Harnesses = append(report.Harnesses, c.examine(h))
+		report.Harnesses = append(report.Harnesses, examineHarness(c, h))
 	}
 	if _, err := os.Stat(config.Path(c.Env)); err == nil {
-		report.Config = OrNull(config.Path(c.Env))
+		report.Config = core.OrNull(config.Path(c.Env))
 	}
 	if !c.NoCache {
-		report.Cache = c.examineCache()
+		report.Cache = examineCache(c)
 	}
 	return report, nil
 }
 
 func installed(program string) *string {
 	path, _ := launch.Find(program)
-	return OrNull(path)
+	return core.OrNull(path)
 }
 
-func (c *Core) examine(h harness.Harness) HarnessReport {
+func examineHarness(c *core.Core, h harness.Harness) HarnessReport {
 	r := HarnessReport{Harness: h.Info().Name, Title: h.Info().Title, Program: installed(h.Info().Program), Stores: []StoreReport{}, Skipped: []Skipped{}}
 	for _, store := range c.Catalog.Stores {
 		if store.Harness != h {
@@ -99,7 +101,7 @@ func (c *Core) examine(h harness.Harness) HarnessReport {
 			r.Skipped = append(r.Skipped, Skipped{Path: store.Root, Reason: problem.Error(), Fault: true})
 		}
 		for _, path := range slices.Sorted(slices.Values(store.Strays)) {
-			r.Skipped = append(r.Skipped, Skipped{Path: path, Reason: strayReason, Fault: true})
+			r.Skipped = append(r.Skipped, Skipped{Path: path, Reason: core.StrayReason, Fault: true})
 		}
 	}
 	for _, s := range c.Catalog.Sessions() { // this also tells each transcript its session
@@ -117,7 +119,7 @@ func (c *Core) examine(h harness.Harness) HarnessReport {
 
 func (r *HarnessReport) account(t *catalog.Transcript) {
 	skip := func(record, reason string, fault bool) {
-		r.Skipped = append(r.Skipped, Skipped{t.Source.Path, OrNull(record), reason, fault})
+		r.Skipped = append(r.Skipped, Skipped{t.Source.Path, core.OrNull(record), reason, fault})
 	}
 	for _, record := range t.Skips.First {
 		skip(record.Where, record.Reason, true)
@@ -150,7 +152,21 @@ func (r *HarnessReport) account(t *catalog.Transcript) {
 	}
 }
 
-func (c *Core) examineCache() *CacheReport {
+// countRetention adds a session to its harness's counts.
+func (r *HarnessReport) countRetention(retention core.Retention) {
+	switch {
+	case retention.Rescued:
+		r.Kept, r.Rescued = r.Kept+1, r.Rescued+1
+	case retention.Kept:
+		r.Kept++
+	case retention.Due:
+		r.Expiring, r.Due = r.Expiring+1, r.Due+1
+	case !retention.Expiry.IsZero():
+		r.Expiring++
+	}
+}
+
+func examineCache(c *core.Core) *CacheReport {
 	report := &CacheReport{Dir: c.CacheDir()}
 	err := c.Catalog.Save()
 	if probe := filepath.Join(report.Dir, "writable"); err == nil {
@@ -159,7 +175,7 @@ func (c *Core) examineCache() *CacheReport {
 		}
 	}
 	if err != nil {
-		report.Problem = OrNull("it cannot be written, so every command reads the stores again: " + err.Error())
+		report.Problem = core.OrNull("it cannot be written, so every command reads the stores again: " + err.Error())
 	}
 	_ = filepath.WalkDir(report.Dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {

@@ -1,4 +1,5 @@
-package core
+// Package follow watches the stores, and publishes a new look at them after each change.
+package follow
 
 import (
 	"cmp"
@@ -9,12 +10,12 @@ import (
 
 	"skein/internal/catalog"
 	"skein/internal/config"
+	"skein/internal/core"
 	"skein/internal/proc"
 	"skein/internal/watch"
 )
 
 const (
-	firstScreens = 60 // sessions read before a first look is shown
 	// Without an event, the stores are still looked at this often: not all can be watched, and ages move on.
 	lookEvery      = time.Minute
 	checkLiveEvery = 2 * time.Second // a process that ends writes no file
@@ -23,28 +24,11 @@ const (
 	leastRest      = 150 * time.Millisecond
 )
 
-// Look is a Core that no longer changes, so that Browse, Read and whatever else
-// only reads may run on it concurrently. To change anything, open another.
-type Look struct {
-	*Core
-	Partial bool // reading or indexing goes on, and a fuller Look follows
-	Notices []string
-}
-
-// Showing returns the same Look through another View.
-func (l Look) Showing(view View) Look {
-	if l.Core != nil {
-		c := *l.Core
-		c.View, l.Core = view, &c
-	}
-	return l
-}
-
 // Follower keeps a front end's view of the stores current.
 type Follower struct {
-	Options Options
+	Options core.Options
 	// Publish hears of each Look, or of why there is none.
-	Publish func(Look, error)
+	Publish func(core.Look, error)
 	// Again asks for a Look although no file may have changed.
 	Again <-chan struct{}
 }
@@ -56,14 +40,14 @@ func (f Follower) Run(ctx context.Context) {
 	watcher := watch.New()
 	defer watcher.Close()
 	if last != nil {
-		watcher.Set(last.folders())
+		watcher.Set(folders(last))
 	}
 	for ctx.Err() == nil {
 		started := time.Now()
 		last = cmp.Or(f.look(ctx), last)
 		// Resting in proportion bounds the share of a core that a busy agent can cost.
 		rest := time.After(min(max(leastRest, 8*time.Since(started)), 2*time.Second))
-		if last == nil || !watcher.Set(last.folders()) { // a file may have come before its folder's watch
+		if last == nil || !watcher.Set(folders(last)) { // a file may have come before its folder's watch
 			f.await(ctx, watcher, last)
 		}
 		select {
@@ -75,12 +59,12 @@ func (f Follower) Run(ctx context.Context) {
 }
 
 // glance publishes what can be shown soonest.
-func (f Follower) glance(ctx context.Context) *Core {
+func (f Follower) glance(ctx context.Context) *core.Core {
 	quiet := f.Options
 	quiet.Progress, quiet.Once = nil, true
-	c, err := Open(quiet)
+	c, err := core.Open(quiet)
 	if err == nil {
-		_, err = c.List(ctx, Filter{}, firstScreens)
+		_, err = c.List(ctx, core.Filter{}, core.FirstScreens)
 	}
 	if err != nil {
 		return nil // look reports it
@@ -92,11 +76,11 @@ func (f Follower) glance(ctx context.Context) *Core {
 	case <-ctx.Done():
 	}
 	_ = c.Catalog.Save() // it spares the next look the same reading
-	c.openIndex()
+	core.Look{Core: c}.LoadIndex()
 	if !unread {
 		return c
 	}
-	if c, err = Open(f.Options); err != nil {
+	if c, err = core.Open(f.Options); err != nil {
 		return nil
 	}
 	err = c.Catalog.ReadAll(ctx)
@@ -107,10 +91,10 @@ func (f Follower) glance(ctx context.Context) *Core {
 }
 
 // look brings everything up to date and publishes it. While that takes long, it publishes what is indexed so far.
-func (f Follower) look(ctx context.Context) *Core {
-	c, err := Open(f.Options)
+func (f Follower) look(ctx context.Context) *core.Core {
+	c, err := core.Open(f.Options)
 	if err != nil {
-		f.Publish(Look{}, err)
+		f.Publish(core.Look{}, err)
 		return nil
 	}
 	var warnings []string
@@ -128,26 +112,26 @@ func (f Follower) look(ctx context.Context) *Core {
 			}
 			return c
 		case <-time.After(indexShowEvery):
-			if meanwhile, err := Open(f.Options); err == nil && !f.Options.NoCache && meanwhile.Catalog.Identify(ctx) == nil {
+			if meanwhile, err := core.Open(f.Options); err == nil && !f.Options.NoCache && meanwhile.Catalog.Identify(ctx) == nil {
 				f.publish(meanwhile, true, nil)
 			}
 		}
 	}
 }
 
-func (f Follower) publish(c *Core, partial bool, warnings []string) {
+func (f Follower) publish(c *core.Core, partial bool, warnings []string) {
 	c.Catalog.Sessions() // put together now, so that readers need not
 	if warnings = append(c.Warnings(), warnings...); c.KeepProblem != nil {
 		warnings = append(warnings, "a session could not be kept: "+c.KeepProblem.Error())
 	}
-	f.Publish(Look{c, partial, warnings}, nil)
+	f.Publish(core.Look{Core: c, Partial: partial, Notices: warnings}, nil)
 }
 
-func (f Follower) await(ctx context.Context, watcher *watch.Watcher, last *Core) {
+func (f Follower) await(ctx context.Context, watcher *watch.Watcher, last *core.Core) {
 	var holders []proc.Process
 	var check <-chan time.Time
 	if last != nil {
-		holders = last.holders()
+		holders = holdersOf(last)
 	}
 	if len(holders) > 0 {
 		check = time.Tick(checkLiveEvery)
@@ -167,8 +151,8 @@ func (f Follower) await(ctx context.Context, watcher *watch.Watcher, last *Core)
 	}
 }
 
-// holders returns the processes whose end would change a session's state.
-func (c *Core) holders() (holders []proc.Process) {
+// holdersOf returns the processes whose end would change a session's state.
+func holdersOf(c *core.Core) (holders []proc.Process) {
 	var pids []int
 	for _, s := range c.Catalog.Sessions() {
 		if s.PID != 0 {
@@ -189,18 +173,18 @@ func (c *Core) holders() (holders []proc.Process) {
 }
 
 // folders lists where changes show, the likeliest first.
-func (c *Core) folders() []string {
+func folders(c *core.Core) []string {
 	const recent = 24
-	folders := []string{c.Env.DataDir(), filepath.Dir(config.Path(c.Env))}
+	top := []string{c.Env.DataDir(), filepath.Dir(config.Path(c.Env))}
 	var listed []string
 	for _, store := range c.Catalog.Stores {
 		first := min(2, len(store.Folders)) // a harness lists the top of its store first
-		folders, listed = append(folders, store.Folders[:first]...), append(listed, store.Folders[first:]...)
+		top, listed = append(top, store.Folders[:first]...), append(listed, store.Folders[first:]...)
 	}
 	var own []string
 	for _, s := range c.Catalog.Select(func(*catalog.Session) bool { return true }) {
 		own = append(own, filepath.Dir(s.Source.Path))
 	}
 	first := min(recent, len(own))
-	return slices.Concat(folders, own[:first], listed, own[first:])
+	return slices.Concat(top, own[:first], listed, own[first:])
 }

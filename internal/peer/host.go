@@ -1,4 +1,5 @@
-package core
+// Package peer asks skein on other machines about their sessions, and answers them.
+package peer
 
 import (
 	"bytes"
@@ -12,29 +13,20 @@ import (
 	"time"
 
 	"skein/internal/config"
+	"skein/internal/core"
 	"skein/internal/harness"
-	"skein/internal/osenv"
 	"skein/internal/remote"
 )
-
-// HostChoice is the other machines that a person asked for.
-type HostChoice struct {
-	Names []string
-	All   bool // those in config too
-}
-
-// IsSet reports whether any were asked for. Otherwise skein makes no connection.
-func (choice HostChoice) IsSet() bool { return choice.All || len(choice.Names) > 0 }
 
 // Host is another machine's skein. It needs no look at this machine's stores, and is safe for concurrent use.
 type Host struct {
 	remote.Host
-	options Options
+	options core.Options
 	timeout time.Duration
 }
 
 // Hosts checks and returns the machines that the options choose. It connects to none.
-func (o Options) Hosts() (hosts []Host, err error) {
+func Hosts(o core.Options) (hosts []Host, err error) {
 	if !o.HostChoice.IsSet() {
 		return nil, nil
 	}
@@ -97,7 +89,7 @@ func (h Host) ask(ctx context.Context, q Question) (answer Answer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, h.timeout)
 	defer cancel()
 	q.Dir = h.options.Env.Tilde(h.options.Env.Dir)
-	q.Filter = q.Filter.elsewhere(h.options.Env)
+	q.Filter = q.Filter.Elsewhere(h.options.Env)
 	question, err := json.Marshal(q)
 	if err != nil {
 		return answer, err
@@ -119,23 +111,4 @@ func (h Host) ask(ctx context.Context, q Question) (answer Answer, err error) {
 	}
 	answer.Warnings = append(answer.Warnings, warnings...)
 	return answer, nil
-}
-
-// elsewhere spells a filter for a machine that has another home folder and another time zone.
-func (f Filter) elsewhere(env osenv.Env) Filter {
-	for _, paths := range []*[]string{&f.Dirs, &f.Files} {
-		var spelled []string
-		for _, path := range *paths {
-			if spelled = append(spelled, path); !isBareName(path) {
-				spelled = append(spelled, env.Abs(path), env.Tilde(env.Abs(path)))
-			}
-		}
-		*paths = spelled
-	}
-	for _, text := range []*string{&f.Since, &f.Before} {
-		if moment, err := ParseMoment(*text, time.Now()); err == nil {
-			*text = moment.Format(time.RFC3339)
-		}
-	}
-	return f
 }

@@ -1,4 +1,4 @@
-package core
+package peer
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skein/internal/catalog"
+	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/harness/all"
 	"skein/internal/search"
@@ -15,7 +16,7 @@ import (
 
 // Search is ListOrSearch on the host. Its sessions have Host set and no transcript: they can be
 // laid out and described by a View, but only the host's Print and Open can read or continue them.
-func (h Host) Search(ctx context.Context, options SearchOptions) (result SearchResult, err error) {
+func (h Host) Search(ctx context.Context, options core.SearchOptions) (result core.SearchResult, err error) {
 	if result.Query, err = search.Parse(options.Query, options.Regex); err != nil && strings.TrimSpace(options.Query) != "" {
 		return result, err
 	}
@@ -32,13 +33,13 @@ func (h Host) Search(ctx context.Context, options SearchOptions) (result SearchR
 	return result, err
 }
 
-func (h Host) hitOf(d HitJSON) (hit search.Hit, err error) {
+func (h Host) hitOf(d core.HitJSON) (hit search.Hit, err error) {
 	const mostNotes = 1 << 10
 	t := &catalog.Transcript{Source: &harness.Source{}}
 	if t.Harness, err = all.Find(d.Harness); err != nil {
 		return hit, err
 	}
-	view := View{NoRedact: h.options.View.NoRedact} // the catalogue's text is taken to be masked already
+	view := core.View{NoRedact: h.options.View.NoRedact} // the catalogue's text is taken to be masked already
 	t.Summary = session.Summary{
 		FirstPrompt: view.Text(orZero(d.FirstPrompt)), Branch: orZero(d.Branch), Model: orZero(d.Model), Prompts: d.Prompts,
 		Started: parseTimestamp(d.StartedAt), LastHuman: parseTimestamp(d.LastHumanAt),
@@ -72,12 +73,12 @@ func parseTimestamp(text *string) time.Time {
 // HostResult is what one host found, or why it did not.
 type HostResult struct {
 	Host Host
-	SearchResult
+	core.SearchResult
 	Err error
 }
 
 // SearchHosts asks every host at once. Each result comes as it is ready, one for each host.
-func SearchHosts(ctx context.Context, hosts []Host, options SearchOptions) <-chan HostResult {
+func SearchHosts(ctx context.Context, hosts []Host, options core.SearchOptions) <-chan HostResult {
 	results := make(chan HostResult, len(hosts))
 	for _, h := range hosts {
 		go func() {
