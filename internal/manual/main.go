@@ -8,10 +8,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/cobra/doc"
 
 	"skein/internal/cli"
 )
@@ -31,20 +27,10 @@ func write(dir string) error {
 		return err
 	}
 	root := cli.Commands()
-	root.DisableAutoGenTag = true
-	keepColumns(root)
 	return errors.Join(
-		doc.GenManTree(root, &doc.GenManHeader{Source: "skein", Manual: "skein manual"}, man),
+		writePages(root, man),
 		root.GenBashCompletionFileV2(filepath.Join(completions, "skein.bash"), true),
 		root.GenZshCompletionFile(filepath.Join(completions, "_skein")),
 		root.GenFishCompletionFile(filepath.Join(completions, "skein.fish"), true),
 	)
-}
-
-// keepColumns makes a code block of the help's indented lines, since the pages are read as Markdown.
-func keepColumns(cmd *cobra.Command) {
-	cmd.Long = strings.ReplaceAll(cmd.Long, "\n  ", "\n    ")
-	for _, child := range cmd.Commands() {
-		keepColumns(child)
-	}
 }
