@@ -147,15 +147,21 @@ type growing struct {
 }
 
 func (b *bench) newGrowing() (*growing, error) {
-	u, err := b.newUser("growing")
+	u, root, err := b.newUserWithStore("growing")
 	if err != nil {
 		return nil, err
 	}
-	root := filepath.Join(b.scratch, "extra-store")
 	session, err := corpus.NewGrowing(root, b.corpus.Seed, b.bigSession*megabyte)
-	if err != nil {
-		return nil, err
+	return &growing{u, session}, err
+}
+
+// newUserWithStore makes a user with one more store of Claude Code's, which is empty, and returns its root.
+func (b *bench) newUserWithStore(name string) (u *user, root string, err error) {
+	if root, err = os.MkdirTemp(b.scratch, name); err != nil {
+		return nil, "", err
 	}
-	config := fmt.Appendf(nil, "[roots]\n%s = [%q]\n", session.Harness, root)
-	return &growing{u, session}, os.WriteFile(filepath.Join(u.config, "skein", "config.toml"), config, 0o600)
+	if u, err = b.newUser(filepath.Base(root) + "-user"); err != nil {
+		return nil, "", err
+	}
+	return u, root, os.WriteFile(filepath.Join(u.config, "skein", "config.toml"), fmt.Appendf(nil, "[roots]\nclaude = [%q]\n", root), 0o600)
 }

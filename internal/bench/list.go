@@ -2,12 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"skein/internal/corpus"
-
-	"errors"
 )
 
 func listRows() []row {

@@ -37,11 +37,11 @@ func TestCorpusListsAsItsTruthSays(t *testing.T) {
 func TestListRowsGetRightAnswers(t *testing.T) {
 	needYardsticks(t)
 	var table strings.Builder
-	err := run(t.Context(), strings.Fields("-sessions 50 -steps 2 -runs 2 -big-session 1 -only list|show|resume"), &table, io.Discard)
+	err := run(t.Context(), strings.Fields("-sessions 50 -steps 2 -runs 2 -big-session 1 -only list|show|resume|meanwhile"), &table, io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range listRows() {
+	for _, r := range append(listRows(), writerRows()...) {
 		if !strings.Contains(table.String(), "| "+r.name+" | ") {
 			t.Errorf("no row for %s in\n%s", r.name, &table)
 		}

@@ -26,7 +26,7 @@ import (
 // rows lists every measurement. A new area is one file and one name here. The last ones link the corpus's
 // files, which makes every earlier cache stale.
 func rows() []row {
-	return slices.Concat(listRows(), searchRows(), continuingRows(), browserRows(), groupRows(), leadRows(), historyRows())
+	return slices.Concat(listRows(), searchRows(), writerRows(), continuingRows(), browserRows(), groupRows(), leadRows(), historyRows())
 }
 
 type options struct {

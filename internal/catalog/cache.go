@@ -20,7 +20,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 4
+const format = 5
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -146,6 +146,15 @@ func (c *cache) row(key uint64) *Transcript {
 	return t
 }
 
+// renew empties the row of a source that has changed.
+func (c *cache) renew(t *Transcript, source *harness.Source) {
+	grew := t.size > 0 && source.Size > t.size
+	if c.dir != "" && !grew && t.size >= checkpointLag { // a later append would hide that it was rewritten
+		_ = os.Remove(c.checkpointPath(source))
+	}
+	*t = Transcript{key: source.Key, stamp: source.Stamp, size: source.Size, root: source.Root, grew: grew}
+}
+
 func (c *cache) remember(stamp uint64, compute func() ([]byte, error)) ([]byte, error) {
 	c.load()
 	c.mu.Lock()
@@ -202,11 +211,8 @@ func (c *cache) save() error {
 	}
 	if c.shrunk {
 		safefile.Sweep(c.dir, func(string) bool { return false })
-		safefile.Sweep(c.checkpointDir(), func(name string) bool {
-			key, _ := strconv.ParseUint(name, 16, 64)
-			return c.byKey[key] == nil
-		})
 	}
+	c.sweepCheckpoints()
 	rows = slices.SortedFunc(maps.Values(c.byKey), func(a, b *Transcript) int { return strings.Compare(a.ID(), b.ID()) })
 	return errors.Join(c.write(settledFile, nil, rows), c.write(recentFile, memos, nil))
 }

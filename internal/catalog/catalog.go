@@ -125,7 +125,7 @@ func (c *Catalog) match() {
 					continue
 				}
 				if t.stamp != source.Stamp || t.root != source.Root {
-					*t = Transcript{key: source.Key, stamp: source.Stamp, root: source.Root}
+					c.cache.renew(t, source)
 				}
 				t.Harness, t.Source = store.Harness, source
 			}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"time"
 
 	"skein/internal/harness"
 	"skein/internal/redact"
@@ -13,9 +14,12 @@ import (
 	"skein/internal/wire"
 )
 
-// checkpointSize is the size from which a fold is worth storing. A shorter
-// transcript is read again in a few milliseconds.
-const checkpointSize = 4 << 20
+// checkpointSize is the size from which a fold is always worth storing. A shorter transcript is
+// read again in a few milliseconds, so its fold is stored only while it is in use: several may be.
+const (
+	checkpointSize = 4 << 20
+	inUseFor       = 24 * time.Hour
+)
 
 // checkpointLag is how far a stored fold may trail. Reading that much again is quicker than storing it.
 const checkpointLag = 256 << 10
@@ -80,11 +84,11 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 	return filepath.Join(c.checkpointDir(), strconv.FormatUint(source.Key, 16))
 }
 
-// checkpoint returns the stored fold of a source that has only grown, else an empty one.
-func (c *cache) checkpoint(source *harness.Source) *checkpoint {
-	if c.dir != "" && source.Size >= checkpointSize {
-		data := c.readFile(c.checkpointPath(source))
-		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(source) {
+// checkpoint returns the stored fold of a transcript that has only grown, else an empty one.
+func (c *cache) checkpoint(t *Transcript) *checkpoint {
+	if c.dir != "" && t.Source.Size >= checkpointLag {
+		data := c.readFile(c.checkpointPath(t.Source))
+		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(t.Source) {
 			p.saved = p.Size
 			return p
 		}
@@ -92,9 +96,19 @@ func (c *cache) checkpoint(source *harness.Source) *checkpoint {
 	return newCheckpoint()
 }
 
-func (c *cache) keep(source *harness.Source, p *checkpoint) {
-	if c.dir != "" && source.Size >= max(checkpointSize, p.saved+checkpointLag) && p.Seal != 0 && !holdsSecret(p.fold.Folder()) {
+func (c *cache) keep(t *Transcript, p *checkpoint) {
+	worthwhile := (t.grew || t.Source.Size >= checkpointSize) && t.Source.Size >= p.saved+checkpointLag
+	if c.dir != "" && worthwhile && p.Seal != 0 && !holdsSecret(p.fold.Folder()) {
 		data := wire.Seal(make([]byte, 0, 4<<10+80*len(p.fold.Tree.Nodes)), c.version, p.code)
-		_ = safefile.Replace(c.checkpointPath(source), data) // without it the next read is only slower
+		_ = safefile.Replace(c.checkpointPath(t.Source), data) // without it the next read is only slower
 	}
+}
+
+// sweepCheckpoints removes the folds of transcripts that are gone, and of short ones that are no longer in use.
+func (c *cache) sweepCheckpoints() {
+	safefile.Sweep(c.checkpointDir(), func(name string) bool {
+		key, _ := strconv.ParseUint(name, 16, 64)
+		t := c.byKey[key]
+		return t == nil || t.Source != nil && t.size < checkpointSize && time.Since(t.Source.Modified) > inUseFor
+	})
 }

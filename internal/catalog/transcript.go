@@ -31,9 +31,11 @@ type Transcript struct {
 	Session *Session
 
 	key, stamp uint64
+	size       int64
 	root       string
 	depth      depth
 	recent     bool // its row is not in the large file
+	grew       bool // since the last look
 	detail     []byte
 }
 
@@ -58,6 +60,7 @@ func (s *Skips) code(w *wire.Codec) {
 func (t *Transcript) code(w, bulk *wire.Codec) {
 	w.Hash(&t.key)
 	w.Hash(&t.stamp)
+	wire.Int(w, &t.size)
 	w.String(&t.root)
 	wire.Int(w, &t.depth)
 	t.Summary.Code(w, bulk)
@@ -95,7 +98,7 @@ func (t *Transcript) Read(request harness.Request, yield func(*session.Record) b
 // Fold brings a transcript's summary up to date and returns its fold, going on
 // from a checkpoint where there is one.
 func (c *Catalog) Fold(ctx context.Context, t *Transcript) (*session.Fold, error) {
-	p := c.cache.checkpoint(t.Source)
+	p := c.cache.checkpoint(t)
 	if p.Stamp == t.Source.Stamp && t.IsRead() {
 		return &p.fold, nil
 	}
@@ -134,7 +137,7 @@ func (c *Catalog) advance(ctx context.Context, t *Transcript, p *checkpoint, det
 	}
 	p.Mark = MarkOf(t.Source, progress)
 	p.skips.add(progress.Skips)
-	c.cache.keep(t.Source, p)
+	c.cache.keep(t, p)
 	if !t.IsRead() {
 		c.conclude(t, p, progress, whole)
 	}

@@ -60,6 +60,31 @@ func TestAnAppendIsReadFromTheCheckpoint(t *testing.T) {
 	h.equal("title and prompts", []any{s.Title, s.Summary.Prompts}, []any{"seen", 2})
 }
 
+func TestAShorterTranscriptHasACheckpointWhileItGrows(t *testing.T) {
+	h := newHome(t)
+	long := strings.Repeat("x", 200<<10)
+	text := user(0, "one") + reply(1, long) + `{"type":"custom-title","customTitle":"seen"}` + "\n" + reply(2, long)
+	look := func(title string, checkpoints int) {
+		t.Helper()
+		h.Write(file, text)
+		h.wantTitles(title)
+		folds, _ := os.ReadDir(h.Path(".cache/skein/folds"))
+		h.equal("checkpoints", len(folds), checkpoints)
+	}
+	look("seen", 0)
+	text += user(3, "two")
+	look("seen", 1)
+	text = strings.Replace(text, "seen", "anew", 1)
+	look("anew", 0)
+	text += user(4, "three")
+	look("anew", 1)
+
+	h.Append(file, user(5, "long ago"))
+	h.touch(file, 5)
+	h.wantTitles("anew")
+	h.equal("the files of the cache", len(h.Snapshot(".cache")), 1)
+}
+
 func TestDeletedTranscripts(t *testing.T) {
 	h := newHome(t)
 	path := h.Write(file, user(0, "a private word", in(h.Dir))+reply(1, strings.Repeat("x", 5<<20)))
