@@ -102,10 +102,10 @@ func (p Process) Env() osenv.Env {
 	return env
 }
 
-// Foreign reports whether the process belongs to another user, who cannot write to this one's stores.
+// Foreign reports whether the process belongs to another user, root included. To root, none does.
 func (p Process) Foreign() bool {
 	var stat unix.Stat_t
-	return unix.Stat(p.file(""), &stat) == nil && stat.Uid != 0 && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
+	return unix.Stat(p.file(""), &stat) == nil && os.Geteuid() != 0 && int(stat.Uid) != os.Geteuid()
 }
 
 // Foreground reports whether the process gets the keys of the terminal that another, its leader, was started on.

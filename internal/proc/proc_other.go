@@ -51,10 +51,10 @@ func (p Process) Env() osenv.Env {
 	return env
 }
 
-// Foreign reports whether the process belongs to another user, who cannot write to this one's stores.
+// Foreign reports whether the process belongs to another user, root included. To root, none does.
 func (p Process) Foreign() bool {
 	uids, err := p.handle().Uids()
-	return err == nil && len(uids) > 0 && uids[0] != 0 && os.Geteuid() > 0 && int(uids[0]) != os.Geteuid()
+	return err == nil && len(uids) > 0 && os.Geteuid() > 0 && int(uids[0]) != os.Geteuid()
 }
 
 // Foreground reports whether the process gets the keys of its terminal. Where that cannot be told, it does.
