@@ -56,6 +56,17 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%dd%02dh", d/day, d%day/time.Hour)
 }
 
+// Elapsed is Duration for lengths that may be under a second.
+func Elapsed(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return Duration(d)
+}
+
 // Count spells a number with thousands separated.
 func Count(n int64) string {
 	digits := strconv.FormatInt(n, 10)
@@ -71,6 +82,17 @@ func Plural(n int, noun string) string {
 		noun += "s"
 	}
 	return Count(int64(n)) + " " + noun
+}
+
+// Dotted joins the parts that are not empty with a middle dot.
+func Dotted(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, " · ")
 }
 
 // Fit cuts text to a number of cells.

@@ -1,9 +1,7 @@
 package term
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -32,28 +30,6 @@ func Wrap(line string, width int) []string {
 		}
 	}
 	return lines
-}
-
-// Elapsed is Duration for lengths that may be under a second.
-func Elapsed(d time.Duration) string {
-	switch {
-	case d < time.Second:
-		return fmt.Sprintf("%dms", d.Milliseconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	}
-	return Duration(d)
-}
-
-// Dotted joins the parts that are not empty with a middle dot.
-func Dotted(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, " · ")
 }
 
 func isListMarker(word string) bool {
