@@ -39,8 +39,8 @@ func (a *app) orAbroad(cmd *cobra.Command, there abroad) *cobra.Command {
 		if !a.options.HostChoice.IsSet() || len(own) == 0 {
 			return here(cmd, args)
 		}
-		found, err := a.findAbroad(cmd.Context(), own[0])
-		if err != nil {
+		found, warnings, err := peer.Locate(cmd.Context(), a.options, own[0], a.open)
+		if a.warnAll(warnings); err != nil {
 			return err
 		} else if found == nil {
 			return here(cmd, args)
@@ -57,24 +57,6 @@ func (a *app) orAbroad(cmd *cobra.Command, there abroad) *cobra.Command {
 		return there(cmd, found.Host, line)
 	}
 	return a.hostFlags(cmd)
-}
-
-// findAbroad returns nil if the REF is to be looked up here. A host that was named
-// is asked first, since a session may have been copied; those in config are asked last.
-func (a *app) findAbroad(ctx context.Context, ref string) (*peer.Abroad, error) {
-	hosts, err := peer.Hosts(a.options)
-	if err != nil {
-		return nil, err
-	}
-	if len(a.options.HostChoice.Names) == 0 {
-		c, err := a.open()
-		if err != nil || c.Has(ctx, ref) {
-			return nil, err
-		}
-	}
-	found, warnings, err := peer.ResolveAbroad(ctx, hosts, ref)
-	a.warnAll(warnings)
-	return found, err
 }
 
 // printAbroad shows a host's output as if it were this machine's.

@@ -95,8 +95,23 @@ type Abroad struct {
 	Ref  string // as that machine spells it
 }
 
-// ResolveAbroad finds the one host that has a REF, and returns nil if none does. A host that cannot be asked is a warning.
-func ResolveAbroad(ctx context.Context, hosts []Host, ref string) (_ *Abroad, warnings []string, err error) {
+// Locate returns nil if a REF is to be looked up here, in what open gives. A host that was named
+// is asked first, since a session may have been copied; those in config are asked last.
+func Locate(ctx context.Context, options core.Options, ref string, open func() (*core.Core, error)) (_ *Abroad, warnings []string, err error) {
+	hosts, err := Hosts(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(options.HostChoice.Names) == 0 {
+		if c, err := open(); err != nil || c.Has(ctx, ref) {
+			return nil, nil, err
+		}
+	}
+	return resolveAbroad(ctx, hosts, ref)
+}
+
+// resolveAbroad finds the one host that has a REF, and returns nil if none does. A host that cannot be asked is a warning.
+func resolveAbroad(ctx context.Context, hosts []Host, ref string) (_ *Abroad, warnings []string, err error) {
 	type reply struct {
 		Answer
 		err error
