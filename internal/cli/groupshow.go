@@ -33,7 +33,7 @@ func (a *app) groupShowCommand() *cobra.Command {
 		for _, fact := range [][2]string{
 			{"Group", fmt.Sprintf("%s, %s on %s", g.ID, g.Kind, programOf(g.Harness))}, {"State", a.Style.Paint(state.Colour, state.Text)},
 			{"Folder", a.path(g.Dir)}, {"Goal", goal}, {"Merges into", orEmpty(g.Integration)}, {"Tests", s.Test}, {"Permissions", s.Permissions.String()},
-			{"Guardrails", fmt.Sprintf("max-agents %d, idle-kill %v, max-spawns-per-hour %d, watchdog %v", s.MaxAgents, s.IdleKill, s.MaxSpawnsPerHour, s.Watchdog)},
+			{"Guardrails", fmt.Sprintf("max-agents %d, idle-kill %s, max-spawns-per-hour %d, watchdog %s", s.MaxAgents, minutesOrOff(s.IdleKill), s.MaxSpawnsPerHour, minutesOrOff(s.Watchdog))},
 			{"Asks you", orEmpty(g.Question)},
 		} {
 			if fact[1] != "" {
@@ -46,6 +46,13 @@ func (a *app) groupShowCommand() *cobra.Command {
 		fmt.Fprintln(a.Out)
 		return a.Table(a.delegateTable(g.Delegates))
 	})
+}
+
+func minutesOrOff(minutes float64) string {
+	if minutes == 0 {
+		return "off"
+	}
+	return fmt.Sprint(minutes, " min")
 }
 
 func (a *app) delegateTable(delegates []fleet.Delegate) (columns []term.Column, rows [][]term.Cell) {

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -109,7 +110,7 @@ func (f Fleet) remove(ctx context.Context, l *ledger, m *store.Member, tip strin
 	}
 	return f.change(l.ID, func(l *ledger) error {
 		m := l.member(m.Member)
-		l.log(eventClean, person, "the worktree of %s is removed, at %s", signature(m), short(tip))
+		l.log(eventClean, person, "the worktree of %s is removed, at %s", signature(m), short(cmp.Or(tip, m.Commit)))
 		l.retire(m, store.Ended)
 		if task := l.taskOf(m); task != nil && task.Status != store.Done {
 			task.Branch = ""

@@ -21,12 +21,13 @@ const (
 	crashPatience = 15 * time.Second
 	// relaunchPatience lets a CLI whose queue outlives it take up what is there.
 	relaunchPatience = 12 * time.Second
+	// The looks at a message that waits grow rarer, from the first of these to the second.
+	soonest, latest = 100 * time.Millisecond, 2 * time.Second
 )
 
 // deliver moves a member's oldest message one step on, and returns when to look again. A message
 // stays stored until it is seen in the transcript, and the next is not handed over before.
 func (a *attendant) deliver(ctx context.Context, l *ledger, m *store.Member, mail []store.Message) (time.Duration, error) {
-	const soonest, latest = 100 * time.Millisecond, 2 * time.Second
 	var held string
 	for _, message := range mail {
 		if message.Attempts > maxAttempts {
@@ -52,6 +53,10 @@ func (a *attendant) advance(ctx context.Context, l *ledger, m *store.Member, mes
 		if due, err := a.confirm(ctx, l, m, message, sessions); !due || err != nil {
 			return err
 		}
+	}
+	if a.loadingTools(l, m) {
+		a.retry = soonest
+		return a.hold(m, "its tools are still loading")
 	}
 	to, err := core.RecipientOf(a.options.Env, l.launches[m.Launch], s)
 	if err != nil {

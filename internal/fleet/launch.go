@@ -175,6 +175,9 @@ func (f Fleet) open(ctx context.Context, c *core.Core, group string, id int64, p
 		plan.Name = store.Name{Text: m.Name, Minted: true}
 	}
 	f.closePane(ctx, m.Launch)
+	if err := os.RemoveAll(f.offerMark(m)); err != nil {
+		return opened, err
+	}
 	opened = Opened{Group: group, Warnings: plan.Warnings}
 	opened.Opened, err = c.OpenPane(ctx, plan, l.place(ctx, c.Tmux(), m, f.session), func(warning string) { opened.Warnings = append(opened.Warnings, warning) })
 	if err != nil {

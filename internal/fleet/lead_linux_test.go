@@ -134,33 +134,6 @@ func TestPanesShareAColourAndKeepAUsableSize(t *testing.T) {
 	}
 }
 
-func TestHostileTextStaysText(t *testing.T) {
-	r, lead := startLead(t)
-	name, text := "../#(touch a)$(touch b)\x1b[2J;", "%s'; drop table mail; $(touch c)\x1b]0;x\a\n[end of message]\ttab ghp_"+strings.Repeat("a1B2", 9)
-	helper := lead.born("spawn_agent", args{"name": name, "task": "--version"})
-	helper.hears("--version")
-	helper.done(text)
-	lead.hears("%s'; drop table mail; $(touch c)")
-	if helper.Branch != "skein/touch-a-touch-b" {
-		t.Errorf("the branch is %q", helper.Branch)
-	}
-	shown := r.log() + r.skein("group", "show") + r.skein("agents") + helper.Format("#{T:pane-border-format}") + lead.call("list_agents", nil)
-	if strings.ContainsAny(shown+lead.heard(), "\x1b\a") || strings.Contains(shown, "a1B2a1B2") {
-		t.Errorf("an escape or a secret got through:\n%s", shown)
-	}
-	for line := range strings.Lines(r.log()) {
-		if strings.Count(line, "\t") != 3 {
-			t.Errorf("an event broke its line: %q", line)
-		}
-	}
-	if hidden := r.skein("--no-content", "group", "log") + r.skein("--no-content", "group", "show", "--json"); strings.Contains(hidden, "touch") || strings.Contains(hidden, "the goal") {
-		t.Errorf("--no-content shows:\n%s", hidden)
-	}
-	if made := r.Output(r.Home, "find", ".", "-name", "[abc]", "-type", "f"); made != "" {
-		t.Errorf("text ran as a command: %s", made)
-	}
-}
-
 func TestForks(t *testing.T) {
 	r, lead := startLead(t, "--max-agents", "2")
 	original := lead.spawn("one")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"skein/internal/fleet"
+	"skein/internal/lab/standin"
 	"skein/internal/store"
 )
 
@@ -174,4 +175,18 @@ func TestListAndSearchSplitOnMembership(t *testing.T) {
 		}
 	}
 	r.want(r.try("search", "goal", "--mine").Stderr, "1 session hidden")
+}
+
+func TestMailWaitsForTheToolsOfEachLaunch(t *testing.T) {
+	r, _ := startOrchestrator(t)
+	r.Reboot()
+	r.Env[standin.SlowTools] = "1"
+	r.skein("group", "resume", "--detach")
+	back := r.agent("orchestrator")
+	r.Until("the roster to be held", func() bool { return strings.Contains(r.member("orchestrator").Held, "tools are still loading") })
+	if strings.Contains(back.heard(), "Your roster") {
+		t.Fatal("the roster began a turn without tools")
+	}
+	back.enter("/tools", "")
+	back.hears("Your roster")
 }

@@ -88,14 +88,6 @@ func compactJSON(value any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// Allowed returns the names of the tools that this process's agent has now.
-func (f Fleet) Allowed() []string {
-	if m, err := f.self(); err == nil {
-		return roleOf(m.Kind).tools
-	}
-	return nil
-}
-
 const (
 	// answerWithin keeps well clear of the minute after which the CLIs give up on a call.
 	answerWithin   = 30 * time.Second

@@ -35,7 +35,7 @@ func (f Fleet) findWork(ctx context.Context, text string) (w work, err error) {
 	var found []work
 	for _, l := range ledgers {
 		for _, m := range l.members {
-			if m.Branch != "" && (strings.EqualFold(m.Name, strings.TrimPrefix(text, l.ID+"/")) || m.Branch == text) {
+			if m.Branch != "" && (strings.EqualFold(m.Name, strings.TrimPrefix(text, l.ID+"/")) || m.Branch == text || m.Branch == worktree.BranchPrefix+text) {
 				found = append(found, work{l, m, m.Branch})
 			}
 		}
@@ -51,6 +51,7 @@ func (f Fleet) findWork(ctx context.Context, text string) (w work, err error) {
 		func(w work) bool { return self != nil && self.Group == w.ID },
 		func(w work) bool { return w.Repo == repo },
 		func(w work) bool { return w.alive(w.head) },
+		func(w work) bool { return w.member != nil && strings.EqualFold(w.member.Name, text) },
 	} {
 		if slices.ContainsFunc(found, prefer) {
 			found = slices.DeleteFunc(found, func(w work) bool { return !prefer(w) })

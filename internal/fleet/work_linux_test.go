@@ -15,6 +15,8 @@ func TestDiffAndLand(t *testing.T) {
 	r.Write(filepath.Join(one.Worktree, "draft.txt"), "not yet added\n")
 	two.commit("README.md", "two's\n")
 	r.want(r.skein("group", "diff", "one"), "+one's", "+not yet added")
+	lead.spawn("The Docs").commit("docs.md", "how to\n")
+	r.want(r.skein("group", "diff", "the-docs"), "+how to")
 	r.refuses(`is called "three"`, "group", "diff", "three")
 	r.refuses("a diff is content", "--no-content", "group", "diff", "one")
 	r.want(r.skein("--no-content", "group", "diff", "one", "--stat"), "README.md")

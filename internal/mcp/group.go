@@ -33,7 +33,7 @@ func NewGroupServer(f fleet.Fleet, version string) *sdk.Server {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			result, err := next(ctx, method, request)
 			if listed, ok := result.(*sdk.ListToolsResult); ok && listed != nil {
-				allowed := f.Allowed()
+				allowed := f.OfferTools()
 				listed.Tools = slices.DeleteFunc(listed.Tools, func(tool *sdk.Tool) bool { return !slices.Contains(allowed, tool.Name) })
 			}
 			return result, err

@@ -4,7 +4,7 @@
 //
 //	/dialog   wait on a dialog, with the inbox closed     /deaf     drop the next message
 //	/rest     leave the dialog                            /compact  record a compaction
-//	/exit     quit
+//	/exit     quit                                        /tools    list the server's tools
 package standin
 
 import (
@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -29,11 +30,15 @@ import (
 // Program is the name under which a binary is the stand-in.
 const Program = "claude"
 
+// SlowTools, set in its environment, makes it load its tools only at /tools.
+const SlowTools = "STAND_IN_SLOW_TOOLS"
+
 type agent struct {
 	sync.Mutex
 	id, last    string
 	root, inbox string
 	deaf        bool
+	server      io.Writer
 }
 
 type object = map[string]any
@@ -52,12 +57,13 @@ func RunIfCalled() {
 	listener, err := net.Listen("unix", a.inbox)
 	must(err)
 	go a.listen(listener)
-	keepOpen := startServer()
+	if a.server = startServer(); os.Getenv(SlowTools) == "" {
+		a.loadTools()
+	}
 	a.show("idle", a.inbox)
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan() && lines.Text() != "/exit"; {
 		a.obey(lines.Text())
 	}
-	keepOpen()
 	os.Exit(0)
 }
 
@@ -72,7 +78,8 @@ func flag(name string) string {
 	return ""
 }
 
-func startServer() (stop func()) {
+// startServer returns the input of the MCP server, if there is one. Nobody reads its answers.
+func startServer() io.Writer {
 	var config struct {
 		MCPServers map[string]struct {
 			Command string
@@ -80,13 +87,20 @@ func startServer() (stop func()) {
 		}
 	}
 	if json.Unmarshal([]byte(flag("--mcp-config")), &config) != nil {
-		return func() {}
+		return io.Discard
 	}
 	server := exec.Command(config.MCPServers["skein"].Command, config.MCPServers["skein"].Args...)
 	input, err := server.StdinPipe()
 	must(err)
 	must(server.Start())
-	return func() { input.Close() }
+	return input
+}
+
+func (a *agent) loadTools() {
+	fmt.Fprint(a.server, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","clientInfo":{"name":"stand-in"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+`)
 }
 
 func (a *agent) obey(line string) {
@@ -100,6 +114,8 @@ func (a *agent) obey(line string) {
 		a.deaf = true
 	case "/compact":
 		a.record(line, object{"isCompactSummary": true})
+	case "/tools":
+		a.loadTools()
 	case "/rest":
 	default:
 		a.say(line)
