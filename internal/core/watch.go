@@ -26,7 +26,7 @@ func watchUnheard(ctx context.Context, options Options, launch int64) {
 		if lastHeard(options.Env, launch).Session != "" {
 			return
 		}
-		screen, _ := server.Capture(ctx, options.Env.Get("TMUX_PANE"), false) // the pane is closing
+		screen, _ := server.Capture(ctx, options.Env.Get("TMUX_PANE")) // the pane is closing
 		moving := screen != before
 		if before, wait = screen, min(2*wait, seldom); moving {
 			wait = often

@@ -25,11 +25,7 @@ func (s Server) Look(ctx context.Context, id string) (Pane, string, error) {
 	return panes[0], strings.TrimPrefix(rests[0], "\n"), nil
 }
 
-// Capture returns what a pane shows. With styled, colours come as escape sequences.
-func (s Server) Capture(ctx context.Context, pane string, styled bool) (string, error) {
-	capture := command{"capture-pane", "-p", "-t", pane}
-	if styled {
-		capture = append(capture, "-e")
-	}
-	return s.run(ctx, capture)
+// Capture returns what a pane shows, without its colours.
+func (s Server) Capture(ctx context.Context, pane string) (string, error) {
+	return s.run(ctx, command{"capture-pane", "-p", "-t", pane})
 }

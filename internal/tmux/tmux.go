@@ -78,14 +78,15 @@ func (s Server) call(ctx context.Context, dir, input string, commands ...command
 	argv := s.argv(commands)
 	client := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	var stdout, stderr bytes.Buffer
-	client.Env, client.Dir, client.Stdout, client.Stderr, client.WaitDelay = s.Env.Vars, dir, &stdout, &stderr, time.Second
+	client.Env, client.Dir, client.Stdout, client.Stderr = s.Env.Vars, dir, &stdout, &stderr
+	client.WaitDelay = 5 * time.Second // the server gets the client's output too, and a busy one is slow to close it
 	if input != "" {
 		client.Stdin = strings.NewReader(input)
 	}
 	err := client.Run()
 	message := strings.TrimSpace(stderr.String())
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return stdout.String(), nil
 	case ctx.Err() != nil:
 		return "", fmt.Errorf("tmux %s: %w", commands[0][0], ctx.Err())

@@ -65,7 +65,7 @@ func open(t *testing.T, s Server, spec Spec) Pane {
 func waitForText(t *testing.T, s Server, pane Pane, text string) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		screen, err := s.Capture(t.Context(), pane.ID, false)
+		screen, err := s.Capture(t.Context(), pane.ID)
 		if strings.Contains(screen, text) {
 			return
 		} else if time.Now().After(deadline) {

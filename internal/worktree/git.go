@@ -2,9 +2,11 @@ package worktree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -29,8 +31,16 @@ func (c Checkout) git(ctx context.Context, args ...string) (string, error) {
 	cmd.Env = c.env.With(nil, []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}).Vars
 	cmd.Dir, cmd.Stderr = c.dir, &stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // a git that is killed leaves its locks
-	cmd.WaitDelay = 2 * time.Second                                       // a hook's background job may keep the pipes open
-	out, err := cmd.Output()
+	cmd.WaitDelay = 2 * time.Second                                       // a hook's background job may keep standard error open
+	var out []byte
+	stdout, err := cmd.StdoutPipe() // which no delay cuts short
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err == nil {
+		out, err = io.ReadAll(stdout)
+		err = cmp.Or(err, cmd.Wait())
+	}
 	switch message := strings.TrimSpace(stderr.String()); {
 	case errors.Is(err, exec.ErrWaitDelay):
 		err = nil

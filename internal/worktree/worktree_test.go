@@ -187,3 +187,13 @@ func TestAMergeThatFailsIsUndone(t *testing.T) {
 		}
 	}
 }
+
+// A git that is too old for the setting ignores it.
+func TestTheBranchOfARepositoryWithReftables(t *testing.T) {
+	r := newRepository(t, "app")
+	r.run("config", "--global", "init.defaultRefFormat", "reftable")
+	r = r.beside("tables")
+	if tree := r.create("x"); BranchAt(r.env, r.dir) != "main" || BranchAt(r.env, tree.Dir) != "skein/x" {
+		t.Errorf("the branches are %q and %q", BranchAt(r.env, r.dir), BranchAt(r.env, tree.Dir))
+	}
+}
