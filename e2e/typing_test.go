@@ -69,6 +69,10 @@ func TestTypingGivesWayToAPerson(t *testing.T) {
 	terminal.WaitFor("cut off")
 	pressed := time.Now()
 	terminal.Press("Left")
+	l.Until("tmux to get the key", func() bool {
+		hands, _ := to.Server.Hands(t.Context(), agent.ID)
+		return hands.Key.Unix() >= pressed.Unix()
+	})
 	if reason := heldFor(m); !strings.Contains(reason, "typing") && time.Since(pressed) < 2*time.Second {
 		t.Fatalf("just after a key, it is held for %q", reason)
 	} else if reason != "" {

@@ -3,14 +3,11 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"skein/internal/core"
-	"skein/internal/safetext"
 	"skein/internal/store"
 )
 
@@ -118,98 +115,3 @@ func (f Fleet) board(ctx context.Context, group string, view core.View) ([]Task,
 }
 
 func awaitsMerge(task store.Task) bool { return task.Verdict != "" && task.Status != store.Done }
-
-// Brief is a task in a line, for an agent.
-type Brief struct {
-	ID       int          `json:"id"`
-	Title    string       `json:"title"`
-	Status   store.Status `json:"status"`
-	Assignee *string      `json:"assignee,omitempty"`
-	Branch   *string      `json:"branch,omitempty"`
-	Verdict  *string      `json:"verdict,omitempty"`
-	Notes    int          `json:"notes,omitempty"`
-	NeedsYou bool         `json:"waits_for_person,omitempty"`
-}
-
-// ListTasksRequest asks for the board, or one task of it.
-type ListTasksRequest struct {
-	TaskID int    `json:"task_id,omitempty" jsonschema:"read this task whole, with its notes"`
-	Status string `json:"status,omitempty" jsonschema:"only tasks that are queued, in progress, review, ready, done or blocked"`
-	Skip   int    `json:"skip,omitempty" jsonschema:"leave out this many, for the next page"`
-}
-
-// Page is part of a board.
-type Page struct {
-	Task  *Task   `json:"task,omitempty"`
-	Tasks []Brief `json:"tasks,omitzero"`
-	More  int     `json:"more,omitempty"`
-}
-
-func (a Agent) listTasks(ctx context.Context, request ListTasksRequest) (page Page, err error) {
-	const pageSize = 80
-	board, err := a.board(ctx, a.Group, core.View{})
-	if err != nil {
-		return page, err
-	}
-	if request.TaskID != 0 {
-		if i := slices.IndexFunc(board, func(t Task) bool { return t.ID == request.TaskID }); i >= 0 {
-			return Page{Task: &board[i]}, nil
-		}
-		return page, fmt.Errorf("the board has no task %d", request.TaskID)
-	}
-	if request.Status != "" {
-		var status store.Status
-		status, err = parseStatus(request.Status)
-		board = slices.DeleteFunc(board, func(t Task) bool { return t.Status != status })
-	}
-	board = board[min(max(request.Skip, 0), len(board)):]
-	page = Page{Tasks: []Brief{}, More: max(0, len(board)-pageSize)}
-	for _, t := range board[:len(board)-page.More] {
-		page.Tasks = append(page.Tasks, Brief{t.ID, *cmp.Or(t.Title, new("")), t.Status, t.Assignee, t.Branch, t.Verdict, len(t.Notes), t.NeedsYou})
-	}
-	return page, err
-}
-
-func (a Agent) mergeQueue(ctx context.Context, _ struct{}) (Page, error) {
-	return a.listTasks(ctx, ListTasksRequest{Status: string(store.Ready)})
-}
-
-func parseStatus(text string) (store.Status, error) {
-	status := store.Status(strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(strings.TrimSpace(text))))
-	if !slices.Contains([]store.Status{store.Queued, store.InProgress, store.InReview, store.Ready, store.Done, store.Stuck}, status) {
-		return "", fmt.Errorf("%q is not a status; use queued, in progress, review, ready, done or blocked", text)
-	}
-	return status, nil
-}
-
-// AddTaskRequest is a new task.
-type AddTaskRequest struct {
-	Title  string `json:"title"`
-	Detail string `json:"detail,omitempty" jsonschema:"whoever gets the task is told this"`
-	Before int    `json:"before,omitempty" jsonschema:"the id of the task that it goes ahead of; the default is the end"`
-}
-
-func (a Agent) addTask(_ context.Context, request AddTaskRequest) (Brief, error) {
-	task := &store.Task{Group: a.Group, Title: safetext.Line(request.Title), Detail: request.Detail, Status: store.Queued}
-	if task.Title == "" {
-		return Brief{}, errors.New("title is empty")
-	}
-	err := a.act(func(l *ledger, _ *store.Member) error {
-		l.saveTask(task)
-		l.log(eventTask, a.Name, "%d is added: %s", task.Number, task.Title)
-		return l.moveTask(task, request.Before)
-	})
-	return Brief{ID: task.Number, Title: task.Title, Status: task.Status}, err
-}
-
-// moveTask puts a task just ahead of another, if one is named.
-func (l *ledger) moveTask(task *store.Task, before int) error {
-	if before == 0 || before == task.Number {
-		return nil
-	}
-	next, err := l.task(before)
-	if err != nil {
-		return err
-	}
-	return l.tx.MoveTask(task, next.Position)
-}

@@ -97,11 +97,3 @@ func dutyWords(duty store.Duty) string {
 	}
 	return "free"
 }
-
-// signature names a member to another agent.
-func signature(m *store.Member) string {
-	if m.Branch == "" {
-		return m.Name
-	}
-	return m.Name + " (branch " + m.Branch + ")"
-}

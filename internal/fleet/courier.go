@@ -54,7 +54,7 @@ func (a *attendant) advance(ctx context.Context, l *ledger, m *store.Member, mes
 			return err
 		}
 	}
-	if a.loadingTools(l, m) {
+	if a.loadingTools(ctx, l, m) {
 		a.retry = soonest
 		return a.hold(m, "its tools are still loading")
 	}

@@ -124,13 +124,11 @@ func (f Fleet) Describe(ctx context.Context, c *core.Core, id string) (Group, er
 func (f Fleet) describe(ctx context.Context, c *core.Core, l *ledger) Group {
 	view := f.options.View
 	g := Group{
-		ID: l.ID, Kind: lead, Harness: l.head.Session.Harness, Session: core.OrNull(l.head.Session.ID), Dir: view.Folder(l.Dir), Goal: core.OrNull(view.Line(l.Goal)),
+		ID: l.ID, Kind: l.headKind(), Harness: l.head.Session.Harness, Session: core.OrNull(l.head.Session.ID), Dir: view.Folder(l.Dir), Goal: core.OrNull(view.Line(l.Goal)),
 		NeedsYou: l.head.Question != "", Question: core.OrNull(view.Text(l.head.Question)), Integration: core.OrNull(l.Integration),
 		Settings: l.settings, Started: l.Started.UTC(), Active: l.Active.UTC(), Colour: l.Colour, State: Resumable, Delegates: []Delegate{},
 	}
-	if g.Settings.Test = view.Line(g.Settings.Test); l.orchestrated() {
-		g.Kind = orchestrator
-	}
+	g.Settings.Test = view.Line(g.Settings.Test)
 	obstacle := l.runningNow()
 	if !l.alive(l.head) {
 		obstacle = f.obstacle(ctx, c, l)

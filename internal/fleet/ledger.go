@@ -130,6 +130,14 @@ func (l *ledger) check(err error) { l.failure = cmp.Or(l.failure, err) }
 
 func (l *ledger) orchestrated() bool { return l.Integration != "" }
 
+// headKind holds for a group whose head is missing too.
+func (l *ledger) headKind() string {
+	if l.orchestrated() {
+		return orchestrator
+	}
+	return lead
+}
+
 func (l *ledger) find(holds func(*store.Member) bool) *store.Member {
 	if i := slices.IndexFunc(l.members, holds); i >= 0 {
 		return l.members[i]

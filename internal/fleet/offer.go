@@ -1,10 +1,12 @@
 package fleet
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"time"
 
+	"skein/internal/observe"
 	"skein/internal/store"
 )
 
@@ -27,11 +29,20 @@ func (f Fleet) offerMark(m *store.Member) string {
 }
 
 // loadingTools reports whether a message could begin a turn that lacks the member's tools. Claude Code opens its inbox first.
-func (f Fleet) loadingTools(l *ledger, m *store.Member) bool {
-	const settles, patience = 500 * time.Millisecond, 45 * time.Second
-	if time.Since(l.launches[m.Launch].Started) > patience { // its server has failed, or the person has turned it off
+func (f Fleet) loadingTools(ctx context.Context, l *ledger, m *store.Member) bool {
+	const (
+		patience         = 45 * time.Second                        // its server may have failed, or the person may have turned it off
+		fastest, slowest = 100 * time.Millisecond, 3 * time.Second // that a CLI takes the list in
+	)
+	if time.Since(l.launches[m.Launch].Started) > patience {
 		return false
 	}
 	mark, err := os.Stat(f.offerMark(m))
-	return err != nil || time.Since(mark.ModTime()) < settles
+	if err != nil || time.Since(mark.ModTime()) < fastest {
+		return true
+	} else if time.Since(mark.ModTime()) > slowest {
+		return false
+	}
+	pane, err := f.pane(ctx, l.launches[m.Launch])
+	return err == nil && observe.Behind(pane, harnessOf(m))
 }

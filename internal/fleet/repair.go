@@ -74,10 +74,7 @@ func (l *ledger) replaceHead() bool {
 	if sound(l.head) {
 		return false
 	}
-	kind := lead
-	if l.orchestrated() {
-		kind = orchestrator
-	}
+	kind := l.headKind()
 	l.check(l.tx.RemoveMember(l.Head))
 	l.members = slices.DeleteFunc(l.members, func(m *store.Member) bool { return m == l.head })
 	l.head = l.enrol(kind, kind, kind, all.Harnesses()[0])

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"skein/internal/core"
 	"skein/internal/store"
 )
 
@@ -88,64 +87,4 @@ func (l *ledger) reportOnBoard(m *store.Member, status, text string) string {
 		l.saveTask(task)
 	}
 	return fmt.Sprintf(" on task %d", m.Task)
-}
-
-// AskRequest is a question for the person.
-type AskRequest struct {
-	Question string `json:"question"`
-}
-
-func (a Agent) ask(_ context.Context, request AskRequest) (string, error) {
-	if strings.TrimSpace(request.Question) == "" {
-		return "", errors.New("question is empty")
-	}
-	return "The person sees that you need them. End your turn with the question; their answer comes as a prompt.",
-		a.act(func(l *ledger, _ *store.Member) error {
-			l.askPerson(a.Name, request.Question)
-			return nil
-		})
-}
-
-func (l *ledger) askPerson(by, question string) {
-	l.head.Question, l.head.Asked = paragraphs(l.head.Question, question), l.now
-	l.log(eventMessage, by, "to the person: %s", question)
-}
-
-// TellRequest is a manager's message.
-type TellRequest struct {
-	Text string `json:"text"`
-}
-
-func (a Agent) tell(_ context.Context, request TellRequest) (string, error) {
-	if strings.TrimSpace(request.Text) == "" {
-		return "", errors.New("text is empty")
-	}
-	return "The message is on its way.", a.act(func(l *ledger, m *store.Member) error {
-		l.post(m.Name, l.head, "%s", request.Text)
-		return nil
-	})
-}
-
-// Prompt gives an agent the person's text. To a head that has asked a question, it is the answer.
-func (f Fleet) Prompt(ctx context.Context, c *core.Core, a core.Agent, text string) (answered bool, err error) {
-	if a.Heads() {
-		if group, err := f.Describe(ctx, c, a.Group); err == nil && group.NeedsYou {
-			return true, f.Answer(a.Group, text)
-		}
-	}
-	return false, c.PromptAgent(ctx, a, text)
-}
-
-// Answer sends a group's head a message from the person, which settles what it asked. If the group is stopped, it waits.
-func (f Fleet) Answer(group, text string) error {
-	if err := f.personOnly("answer for the person"); err != nil {
-		return err
-	} else if strings.TrimSpace(text) == "" {
-		return errors.New("the answer is empty")
-	}
-	return f.change(group, func(l *ledger) error {
-		l.head.Question = ""
-		l.post(person, l.head, "%s", text)
-		return nil
-	})
 }

@@ -187,5 +187,3 @@ func (f Fleet) unbear(group string, id int64) error {
 		return l.tx.RemoveMember(id)
 	})
 }
-
-func short(commit string) string { return commit[:min(len(commit), 8)] }

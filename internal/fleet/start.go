@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -150,43 +149,6 @@ func freshColour(tx *store.Tx) int {
 		}
 	}
 	return unused[0]
-}
-
-// OpenManager opens an orchestration's manager, or returns its pane if it is open. With no harness given, it is the one that it had.
-func (f Fleet) OpenManager(ctx context.Context, group string, options ResumeOptions) (Opened, error) {
-	var m *store.Member
-	h, open := options.Harness, false
-	err := f.change(group, func(l *ledger) error {
-		if !l.orchestrated() {
-			return fmt.Errorf("%w, so there is nothing to manage; talk to the lead", errLeadHasNoBoard)
-		} else if !l.alive(l.head) {
-			return l.errStopped()
-		}
-		m = l.find(func(m *store.Member) bool { return m.Kind == manager })
-		switch open = m != nil && l.alive(m); {
-		case open:
-		case m == nil:
-			m = l.enrol(manager, manager, manager, cmp.Or(h, harnessOf(l.head)))
-		case h != nil && h != harnessOf(m):
-			m.Session = store.Key{Harness: h.Info().Name}
-		}
-		if options.Prompt != "" {
-			l.post(person, m, "%s", options.Prompt)
-		}
-		if open {
-			return nil
-		}
-		l.renew(m)
-		m.Dir, m.Permissions = l.Dir, l.level(manager)
-		l.log(eventSpawn, person, "%s on %s", m.Name, m.Session.Harness)
-		return nil
-	})
-	if err != nil {
-		return Opened{}, err
-	} else if open {
-		return f.paneOf(ctx, group, m.Member)
-	}
-	return f.reopen(ctx, group, m.Member, core.LaunchOptions{Args: options.Args})
 }
 
 func (l *ledger) errStopped() error {

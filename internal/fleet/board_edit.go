@@ -3,11 +3,44 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"skein/internal/safetext"
 	"skein/internal/store"
 )
+
+// AddTaskRequest is a new task.
+type AddTaskRequest struct {
+	Title  string `json:"title"`
+	Detail string `json:"detail,omitempty" jsonschema:"whoever gets the task is told this"`
+	Before int    `json:"before,omitempty" jsonschema:"the id of the task that it goes ahead of; the default is the end"`
+}
+
+func (a Agent) addTask(_ context.Context, request AddTaskRequest) (Brief, error) {
+	task := &store.Task{Group: a.Group, Title: safetext.Line(request.Title), Detail: request.Detail, Status: store.Queued}
+	if task.Title == "" {
+		return Brief{}, errors.New("title is empty")
+	}
+	err := a.act(func(l *ledger, _ *store.Member) error {
+		l.saveTask(task)
+		l.log(eventTask, a.Name, "%d is added: %s", task.Number, task.Title)
+		return l.moveTask(task, request.Before)
+	})
+	return Brief{ID: task.Number, Title: task.Title, Status: task.Status}, err
+}
+
+// moveTask puts a task just ahead of another, if one is named.
+func (l *ledger) moveTask(task *store.Task, before int) error {
+	if before == 0 || before == task.Number {
+		return nil
+	}
+	next, err := l.task(before)
+	if err != nil {
+		return err
+	}
+	return l.tx.MoveTask(task, next.Position)
+}
 
 // UpdateTaskRequest changes what it names of a task.
 type UpdateTaskRequest struct {
