@@ -85,7 +85,7 @@ func (c *cache) read(name string) (rows []Transcript) {
 	if c.dir == "" {
 		return nil
 	}
-	data := c.readFile(filepath.Join(c.dir, name))
+	data := readFile(filepath.Join(c.dir, name), c.once)
 	if wire.Open(data, c.version, func(w *wire.Codec) {
 		size := w.WithBulk(func(w, bulk *wire.Codec) {
 			wire.Slice(w, &c.memos, (*memo).code)
@@ -121,10 +121,10 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 // holdsSecret tells the folders that stay out of the cache. A masked one could not be resumed in.
 func holdsSecret(folder string) bool { return redact.Mask(folder) != folder }
 
-// readFile maps the file only for a process that ends soon. Sessions point into
+// readFile may map the file only for a process that ends soon. Sessions point into
 // it, so it can never be released.
-func (c *cache) readFile(path string) (data []byte) {
-	if c.once {
+func readFile(path string, mapped bool) (data []byte) {
+	if mapped {
 		data, _, _ = safefile.Map(path)
 	} else {
 		data, _ = os.ReadFile(path)

@@ -87,7 +87,7 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 // checkpoint returns the stored fold of a transcript that has only grown, else an empty one.
 func (c *cache) checkpoint(t *Transcript) *checkpoint {
 	if c.dir != "" && t.Source.Size >= checkpointLag {
-		data := c.readFile(c.checkpointPath(t.Source))
+		data := readFile(c.checkpointPath(t.Source), c.once && t.grew) // a count of usage reads them all
 		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(t.Source) {
 			p.saved = p.Size
 			return p

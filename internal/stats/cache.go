@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"skein/internal/catalog"
@@ -55,7 +56,10 @@ func layoutOf(spends []session.Spend) func(*wire.Codec) {
 }
 
 func newRecord(t *catalog.Transcript, spending session.Spending) *record {
-	r := &record{key: t.Source.Key, stamp: t.Source.Stamp, models: spending.Models, sums: make([]Amount, len(spending.Models))}
+	r := &record{key: t.Source.Key, stamp: t.Source.Stamp, sums: make([]Amount, len(spending.Models))}
+	for _, model := range spending.Models {
+		r.models = append(r.models, strings.Clone(model)) // it would keep the whole of a stored fold in memory
+	}
 	bills := bills{}
 	for i := range spending.Spends {
 		s := &spending.Spends[i]
