@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -137,9 +136,5 @@ const scratchFolder = "scratch"
 // clearScratch removes what merges have left, and ends a test that outlived its supervisor.
 func (f Fleet) clearScratch(ctx context.Context, l *ledger) {
 	f.endStrayTest(l.ID)
-	folder := f.file(l.ID, scratchFolder)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		_ = f.git(l.Dir).Scrap(ctx, filepath.Join(folder, entry.Name())) // the next merge tries again
-	}
+	f.git(l.Dir).Scrap(ctx, f.file(l.ID, scratchFolder))
 }

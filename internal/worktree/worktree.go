@@ -18,6 +18,7 @@ import (
 	"skein/internal/osenv"
 	"skein/internal/redact"
 	"skein/internal/safetext"
+	"skein/internal/session"
 )
 
 // BranchPrefix starts the name of every branch that skein makes.
@@ -73,7 +74,8 @@ func Create(ctx context.Context, options Options) (Worktree, error) {
 	}
 	if err != nil { // git keeps the worktree after a hook has failed, and the branch after any failure
 		ctx = context.WithoutCancel(ctx)
-		_, _ = w.source.Scrap(ctx, w.Root), w.dropBranch(ctx) // it may not have come so far
+		w.source.Scrap(ctx, w.Root)
+		_ = w.dropBranch(ctx) // it may not have come so far
 		return w, err
 	}
 	if _, err := os.Stat(filepath.Join(w.Root, ".gitmodules")); err == nil { // filling them may need the network
@@ -150,11 +152,16 @@ func (c Checkout) Remove(ctx context.Context, root string) error {
 	return err
 }
 
-// Scrap removes a scratch worktree, whatever it holds and however far its making came.
-func (c Checkout) Scrap(ctx context.Context, root string) error {
-	err := os.RemoveAll(root)
-	_, _ = c.git(ctx, "worktree", "remove", "--force", "--force", root) // git may never have heard of it
-	return err
+// Scrap removes a folder and git's record of the worktrees in it, whatever they hold and however far their
+// making or an earlier removal came. What it cannot remove is left for the next time.
+func (c Checkout) Scrap(ctx context.Context, folder string) {
+	folder = filepath.Join(resolve(filepath.Dir(folder), "."), filepath.Base(folder)) // git records no links
+	_ = os.RemoveAll(folder)
+	for _, root := range c.roots(ctx) {
+		if session.Within(root, folder) {
+			_, _ = c.git(ctx, "worktree", "remove", "--force", "--force", root)
+		}
+	}
 }
 
 // slug turns any text into a name that suits both a branch and a folder. A branch is shown unmasked, and may be pushed.

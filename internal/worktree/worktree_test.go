@@ -197,3 +197,19 @@ func TestTheBranchOfARepositoryWithReftables(t *testing.T) {
 		t.Errorf("the branches are %q and %q", BranchAt(r.env, r.dir), BranchAt(r.env, tree.Dir))
 	}
 }
+
+func TestScrapFinishesARemovalThatWasCutOff(t *testing.T) {
+	r := newRepository(t, "app")
+	kept := r.create("kept")
+	r.must(os.Symlink(r.env.Dir, r.env.Abs("link")))
+	folder := r.env.Abs("link/scratch")
+	for _, name := range []string{"whole", "half"} {
+		_, err := r.Scratch(t.Context(), filepath.Join(folder, name), kept.Commit)
+		r.must(err)
+	}
+	r.must(os.RemoveAll(filepath.Join(folder, "half")))
+	r.Scrap(t.Context(), folder)
+	if _, err := os.Stat(folder); err == nil || !slices.Equal(r.roots(t.Context()), []string{r.dir, kept.Root}) {
+		t.Errorf("left are %q, and the folder: %v", r.roots(t.Context()), err)
+	}
+}
