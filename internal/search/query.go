@@ -140,23 +140,37 @@ func isFilter(name, value string) bool {
 // the end, as it does while one is typing.
 func cutValue(text string) (value, rest string) {
 	for _, quotes := range [...][2]string{{`"`, `"`}, {"“", "”"}} {
-		if inside, ok := strings.CutPrefix(text, quotes[0]); ok && inside != "" {
-			for end := 0; ; end += len(quotes[1]) {
-				next := strings.Index(inside[end:], quotes[1])
-				if next < 0 && end == 0 {
-					return inside, ""
-				} else if next < 0 { // "key":value is text with quotes in it
-					break
-				}
-				end += next
-				if rest = inside[end+len(quotes[1]):]; rest == "" || strings.IndexFunc(rest, unicode.IsSpace) == 0 {
-					return inside[:end], rest
-				}
-			}
+		inside, ok := strings.CutPrefix(text, quotes[0])
+		if !ok || inside == "" {
+			continue
+		} else if !strings.Contains(inside, quotes[1]) {
+			return inside, ""
+		} else if end := phraseEnd(inside, quotes[0], quotes[1]); end >= 0 { // "key":value is text with quotes in it
+			return inside[:end], inside[end+len(quotes[1]):]
 		}
 	}
 	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
 		return text[:end], text[end:]
 	}
 	return text, ""
+}
+
+// phraseEnd returns the place of the quote that ends a phrase, or -1. A pasted message
+// may have quotes of its own, so one that leaves those in pairs is preferred.
+func phraseEnd(inside, opening, closing string) int {
+	first, paired := -1, true
+	for at, r := range inside {
+		if quote := string(r); quote != opening && quote != closing {
+			continue
+		}
+		if rest, closes := strings.CutPrefix(inside[at:], closing); closes && (rest == "" || strings.IndexFunc(rest, unicode.IsSpace) == 0) {
+			if paired {
+				return at
+			} else if first < 0 {
+				first = at
+			}
+		}
+		paired = !paired
+	}
+	return first
 }

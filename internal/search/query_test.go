@@ -35,6 +35,9 @@ func TestParse(t *testing.T) {
 		`https://x.io/a?b=c file:///tmp/x`:   `<https://x.io/a?b=c> <file:///tmp/x>`,
 		`dir::new file: x`:                   `<dir::new> <file:> <x>`,
 		`Harness:codex dir:"my app" in:tool`: `harness=codex dir=my app in0`,
+		`"no module "x" here" "a b"`:         `<no module "x" here> <a b>`,
+		`“no module “x” here” y`:             `<no module “x” here> <y>`,
+		`"a 5"x" "b c" d`:                    `<a 5"x> <b c> <d>`,
 		`"harness:codex"`:                    `<harness:codex>`,
 		"no\u00a0break\u3000space":           `<no> <break> <space>`,
 	} {

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,9 @@ func TestRanking(t *testing.T) {
 		{"every word counts", "tax rounding", [][]said{
 			{{"prompt", "tax"}, {"prompt", "rounding"}}, {{"prompt", "tax"}, {"reply", "rounding"}}, {{"tool", "tax rounding"}},
 		}},
+		{"any white space", `"page break"`, [][]said{
+			{{"prompt", "page\fbreak"}}, {{"reply", "page\u2028break"}}, {{"reply", "page\u0085breaks"}}, {{"tool", "page\vbreak"}},
+		}},
 		{"a phrase", `"connection reset"`, [][]said{
 			{{"prompt", "Connection\n  reset by peer"}}, {{"tool", "connection reset"}}, {{"tool", "reconnection resets"}},
 		}},
@@ -51,7 +55,7 @@ func TestRanking(t *testing.T) {
 func (h home) wantOrder(query string, want ...string) {
 	h.Helper()
 	for _, noCache := range []bool{false, true} {
-		for _, limit := range []int{len(want) + 1, 1} {
+		for _, limit := range []int{len(want) + 1, 1, math.MaxInt} {
 			got := ids(h.search(core.Options{NoCache: noCache}, core.SearchOptions{Query: query, Limit: limit}))
 			if !slices.Equal(got, want[:min(limit, len(want))]) {
 				h.Errorf("%s with limit %d, no cache %t: got %v, want %v", query, limit, noCache, got, want)

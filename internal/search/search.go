@@ -42,7 +42,7 @@ func Run(ctx context.Context, q *Query, options Options) (Result, error) {
 	s := searcher{Query: q, Options: options, ctx: ctx}
 	candidates := s.candidates()
 	wanted := len(candidates)
-	if options.Limit > 0 {
+	if options.Limit > 0 && options.Limit < wanted {
 		if wanted = options.Limit; len(q.terms) > 1 {
 			wanted += closenessWindow
 		}

@@ -33,7 +33,7 @@ func mayBeRewritten(r rune) bool {
 }
 
 func newSieve(segments []string) (s sieve) {
-	s.letters = " \t\r\n"
+	s.letters = whiteSpace
 	open := false // the last chain reaches the end of the last segment
 	for _, segment := range segments {
 		fragments := strings.FieldsFunc(segment, mayBeRewritten)
@@ -107,7 +107,9 @@ func trimSpace(text []byte) []byte {
 	}
 }
 
-func isEscapedSpace(letter byte) bool { return letter == 'n' || letter == 't' || letter == 'r' }
+func isEscapedSpace(letter byte) bool {
+	return letter == 'n' || letter == 't' || letter == 'r' || letter == 'f'
+}
 
 // skipSpace passes over white space, however many times it was escaped.
 func skipSpace(text []byte) []byte {

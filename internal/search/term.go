@@ -24,6 +24,9 @@ type term struct {
 	sieve sieve
 }
 
+// whiteSpace is all that folding leaves of it.
+const whiteSpace = " \t\r\n\f\v"
+
 // span is a range of folded text.
 type span struct{ start, end int }
 
@@ -127,7 +130,7 @@ func (t *term) find(found []span, p passage) (_ []span, whole bool) {
 func (t *term) follow(folded []byte, at int) int {
 	at += len(t.segments[0].Text)
 	for _, segment := range t.segments[1:] {
-		rest := bytes.TrimLeft(folded[at:], " \t\r\n")
+		rest := bytes.TrimLeft(folded[at:], whiteSpace)
 		if len(rest) == len(folded)-at || !bytes.HasPrefix(rest, segment.Text) {
 			return -1
 		}

@@ -99,6 +99,8 @@ func appendLetter(dst []byte, r rune) []byte {
 		r = 'σ'
 	case '‘', '’':
 		r = '\''
+	case '\u0085', '\u1680', '\u2028', '\u2029': // other spaces decompose to this one
+		r = ' '
 	}
 	if isAccent(r) {
 		return dst
