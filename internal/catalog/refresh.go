@@ -43,7 +43,7 @@ func (c *Catalog) Newest(ctx context.Context, n int, keep func(*Session) bool) (
 	}
 	// An unread session is placed by the latest time that it could have, so once
 	// the first n are all read, no other can belong among them.
-	for batch := n; ; batch *= 2 {
+	for batch := min(n, len(c.Transcripts)); ; batch *= 2 {
 		sessions := c.Select(keep)
 		if len(c.needs(sessions[:min(n, len(sessions))])) == 0 {
 			return sessions, nil

@@ -58,12 +58,31 @@ type derivation struct {
 
 // pointOf finds where a REF lets a conversation go on.
 func (c *Core) pointOf(ctx context.Context, ref Ref) (*transcript.Transcript, carry.Point, error) {
-	t, err := transcript.Open(ctx, c.Catalog, ref.Session.Transcript)
+	found, err := c.Read(ctx, ref)
+	t, entry := found.Transcript, ref.Entry
+	if err == nil && t.Source() != ref.Session.Transcript {
+		t, entry, err = c.ownEntryAt(ctx, found)
+	}
 	if err != nil {
 		return nil, carry.Point{}, err
 	}
-	point, err := carry.At(t, ref.Entry)
+	point, err := carry.At(t, entry)
 	return t, point, err
+}
+
+// ownEntryAt finds where a session stood at an entry of its subagent, whose conversation no CLI continues.
+func (c *Core) ownEntryAt(ctx context.Context, helper Conversation) (own *transcript.Transcript, id string, err error) {
+	var at time.Time
+	if err = helper.Visit([]int32{helper.Target}, harness.Outline, func(_ int, entry *session.Entry) { at = entry.Time }); err != nil {
+		return nil, "", err
+	}
+	if own, err = transcript.Open(ctx, c.Catalog, helper.Session.Transcript); err != nil {
+		return nil, "", err
+	}
+	if id, err = own.LatestBy(at); err == nil && id == "" {
+		err = errors.New("that entry is a subagent's, from before the session's own; name one that skein log shows")
+	}
+	return own, id, err
 }
 
 // derive makes every check that it can before anything is written.
@@ -85,8 +104,12 @@ func (c *Core) derive(ctx context.Context, ref Ref, kind store.Kind, options Der
 	if err != nil {
 		return nil, err
 	}
-	if _, d.point, err = c.pointOf(ctx, ref); err != nil {
+	own, point, err := c.pointOf(ctx, ref)
+	if err != nil {
 		return nil, err
+	}
+	if d.point = point; ref.Entry != "" && len(own.Tree.Find(ref.Entry)) == 0 {
+		d.note("That entry is a subagent's, so this goes on from where the session itself stood then.")
 	}
 	if d.point.Unfinished {
 		d.note("A tool call that has no result yet is left out.")

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -141,4 +142,39 @@ func TestACacheThatCannotBeWritten(t *testing.T) {
 	h.Write(fileOf(1, "-app"), lines(1, []said{{"prompt", "quokka"}}))
 	h.Write(".cache", "a file in the folder's place")
 	h.wantOrder("quokka", sessionID(1))
+}
+
+func TestAnyLimitServesAFirstListing(t *testing.T) {
+	h := newHome(t)
+	const sessions = 20 // more than are read at once
+	for i := range sessions {
+		h.Write(fileOf(i, "-app"), lines(i, []said{{"prompt", "hello"}}))
+	}
+	c, err := core.Open(core.Options{Env: h.Env()})
+	h.Check(err)
+	defer c.Close()
+	result, err := c.ListOrSearch(t.Context(), core.SearchOptions{Limit: math.MaxInt})
+	if err != nil || len(result.Hits) != sessions {
+		t.Errorf("got %d sessions and %v, want %d", len(result.Hits), err, sessions)
+	}
+}
+
+func TestAMatchInASubagentIsABranchPoint(t *testing.T) {
+	h := newHome(t)
+	own := []said{{"prompt", "hello"}, {"reply", "asking"}, {"reply", "answered"}, {"prompt", "thanks"}}
+	h.Write(fileOf(1, "-app"), lines(1, own))
+	h.Write(strings.TrimSuffix(fileOf(1, "-app"), ".jsonl")+"/subagents/agent-a.jsonl",
+		strings.ReplaceAll(lines(1, []said{{"prompt", "look"}, {"reply", "a quokka"}}), `"e1-`, `"s1-`))
+	c, err := core.Open(core.Options{Env: h.Env()})
+	h.Check(err)
+	defer c.Close()
+	result, err := c.Search(t.Context(), core.SearchOptions{Query: "quokka"})
+	h.Check(err)
+	ref, err := c.Resolve(t.Context(), c.View.HitJSON(result.Hits[0]).Matches[0].Ref)
+	h.Check(err)
+	fork, err := c.Fork(t.Context(), ref, core.DeriveOptions{LaunchOptions: core.LaunchOptions{Dir: h.Dir}, Unlaunched: true})
+	h.Check(err)
+	if ref.Entry != "s1-1" || fork.Origin.Entry != "e1-1" || !strings.Contains(strings.Join(fork.Notes, ""), "subagent's") {
+		t.Errorf("a fork at %q goes on from %q, with the notes %q", ref.Entry, fork.Origin.Entry, fork.Notes)
+	}
 }

@@ -6,7 +6,9 @@ package transcript
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"skein/internal/catalog"
 	"skein/internal/harness"
@@ -83,6 +85,18 @@ func (t *Transcript) Find(entry string) (int32, error) {
 		ids = append(ids, t.Tree.Nodes[node].ID)
 	}
 	return 0, fmt.Errorf("%q matches %d entries, such as %s", entry, len(found), strings.Join(ids, ", "))
+}
+
+// LatestBy returns the id of the last thing that was said or run by a time, or "".
+func (t *Transcript) LatestBy(at time.Time) (id string, err error) {
+	_, err = t.source.Read(harness.Request{}, func(r *session.Record) bool {
+		said := slices.ContainsFunc(r.Blocks, func(b session.Block) bool { return b.Kind.IsConversation() })
+		if node, known := t.Tree.Index(r.ID); known && said && !r.Time.IsZero() && !r.Time.After(at) {
+			id = t.Tree.Nodes[node].ID
+		}
+		return true
+	})
+	return id, err
 }
 
 // PromptAt returns the prompt that is stored at a cursor, without reading the tree.
