@@ -20,7 +20,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 5
+const format = 6
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {

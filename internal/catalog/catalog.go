@@ -124,7 +124,7 @@ func (c *Catalog) match() {
 					c.Shadowed = append(c.Shadowed, source)
 					continue
 				}
-				if t.stamp != source.Stamp || t.root != source.Root {
+				if t.stamp != source.Stamp || t.root != source.Root || t.rebased(store.Harness, source) {
 					c.cache.renew(t, source)
 				}
 				t.Harness, t.Source = store.Harness, source

@@ -34,13 +34,13 @@ type Mark struct {
 
 // MarkOf notes where a read of a source ended.
 func MarkOf(source *harness.Source, progress harness.Progress) Mark {
-	return Mark{source.Stamp, source.Size, progress.Next, progress.Seal}
+	return Mark{source.Stamp ^ progress.Basis, source.Size, progress.Next, progress.Seal}
 }
 
 // Continues reports whether the source may only have grown since. The harness
 // still checks the seal. A change that adds no bytes is a rewrite.
-func (m Mark) Continues(source *harness.Source) bool {
-	return m.Seal != 0 && (source.Size > m.Size || source.Stamp == m.Stamp)
+func (m Mark) Continues(t *Transcript) bool {
+	return m.Seal != 0 && (t.Source.Size > m.Size || t.Stamp() == m.Stamp)
 }
 
 // Code is the layout of a mark in the cache.
@@ -88,7 +88,7 @@ func (c *cache) checkpointPath(source *harness.Source) string {
 func (c *cache) checkpoint(t *Transcript) *checkpoint {
 	if c.dir != "" && t.Source.Size >= checkpointLag {
 		data := readFile(c.checkpointPath(t.Source), c.once && t.grew) // a count of usage reads them all
-		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(t.Source) {
+		if p := newCheckpoint(); wire.Open(data, c.version, p.code) == nil && p.Continues(t) {
 			p.saved = p.Size
 			return p
 		}

@@ -31,6 +31,8 @@ type Transcript struct {
 	Session *Session
 
 	key, stamp uint64
+	bases      string // see harness.Borrower
+	basis      uint64
 	size       int64
 	root       string
 	depth      depth
@@ -60,12 +62,27 @@ func (s *Skips) code(w *wire.Codec) {
 func (t *Transcript) code(w, bulk *wire.Codec) {
 	w.Hash(&t.key)
 	w.Hash(&t.stamp)
+	if w.String(&t.bases); t.bases != "" {
+		w.Hash(&t.basis)
+	}
 	wire.Int(w, &t.size)
 	w.String(&t.root)
 	wire.Int(w, &t.depth)
 	t.Summary.Code(w, bulk)
 	t.Skips.code(w)
 	w.BytesIn(bulk, &t.detail)
+}
+
+// Stamp differs whenever the transcript may. Unlike its source's, it covers the history that a fork only refers to.
+func (t *Transcript) Stamp() uint64 { return t.Source.Stamp ^ t.basis }
+
+// rebased reports whether that history has come, gone or been replaced since the row was made.
+func (t *Transcript) rebased(h harness.Harness, source *harness.Source) bool {
+	if t.bases == "" {
+		return false
+	}
+	borrower, ok := h.(harness.Borrower)
+	return ok && borrower.Basis(source, t.bases) != t.basis
 }
 
 // Detail returns the rest of the summary.
@@ -99,7 +116,7 @@ func (t *Transcript) Read(request harness.Request, yield func(*session.Record) b
 // from a checkpoint where there is one.
 func (c *Catalog) Fold(ctx context.Context, t *Transcript) (*session.Fold, error) {
 	p := c.cache.checkpoint(t)
-	if p.Stamp == t.Source.Stamp && t.IsRead() {
+	if p.Stamp == t.Stamp() && t.IsRead() {
 		return &p.fold, nil
 	}
 	_, err := c.advance(ctx, t, p, harness.Outline, nil)
@@ -174,7 +191,7 @@ func (c *Catalog) conclude(t *Transcript, p *checkpoint, progress harness.Progre
 		summary.FirstPrompt = "" // not needed before the rest, and it would double the cache
 	}
 	t.Summary, t.Skips, t.depth, t.detail = summary, p.skips, reached, wire.Append(nil, detail.Code)
-	t.recent = true
+	t.bases, t.basis, t.recent = progress.Bases, progress.Basis, true
 	c.cache.dirty.Store(true)
 	c.stale.Store(true)
 }

@@ -94,6 +94,16 @@ type Progress struct {
 	Skips   []Skip
 	Sifted  bool
 	Foreign bool // the source holds data, and none of it is of this harness's format
+	// Bases names the other sources' files that a Borrower's source begins in, and Basis is their state.
+	Bases string
+	Basis uint64
+}
+
+// Borrower is a harness whose forks hold only a reference to their history.
+// They read differently, under the same stamp, when the file that holds it comes or goes.
+type Borrower interface {
+	// Basis returns the state of a Progress's Bases as the source's scan found them. It reads no file.
+	Basis(source *Source, bases string) uint64
 }
 
 // Skip is a record that could not be read.

@@ -60,7 +60,7 @@ func (x *Index) Update(ctx context.Context, c *catalog.Catalog, progress func(do
 // index has the sessions most likely wanted; but before them any so large that a worker would be left alone with it.
 func (x *Index) schedule(stale []*catalog.Transcript) (total int64) {
 	for _, t := range stale {
-		if total += t.Source.Size; x.markOf(t).Continues(t.Source) {
+		if total += t.Source.Size; x.markOf(t).Continues(t) {
 			total -= x.markOf(t).Size
 		}
 	}
@@ -107,7 +107,7 @@ func (x *Index) lock(ctx context.Context) (unlock func()) {
 
 func (x *Index) stale(c *catalog.Catalog) (stale []*catalog.Transcript) {
 	for _, t := range c.Transcripts {
-		if i, known := x.byKey[t.Source.Key]; !known || x.marks[i].Stamp != t.Source.Stamp {
+		if i, known := x.byKey[t.Source.Key]; !known || x.marks[i].Stamp != t.Stamp() {
 			stale = append(stale, t)
 		}
 	}

@@ -36,7 +36,7 @@ func (w *worker) index(ctx context.Context, t *catalog.Transcript) {
 	w.key = t.Source.Key
 	var progress harness.Progress
 	err := harness.ErrRewritten
-	if mark := w.markOf(t); mark.Continues(t.Source) {
+	if mark := w.markOf(t); mark.Continues(t) {
 		request := harness.Request{Detail: harness.Text, From: mark.Next, Seal: mark.Seal}
 		progress, err = t.ReadWhile(ctx, request, func(r *session.Record) bool { w.add(r); return true })
 	}

@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -176,5 +177,53 @@ func TestAMatchInASubagentIsABranchPoint(t *testing.T) {
 	h.Check(err)
 	if ref.Entry != "s1-1" || fork.Origin.Entry != "e1-1" || !strings.Contains(strings.Join(fork.Notes, ""), "subagent's") {
 		t.Errorf("a fork at %q goes on from %q, with the notes %q", ref.Entry, fork.Origin.Entry, fork.Notes)
+	}
+}
+
+func TestACodexForkFollowsTheFileThatItRefersTo(t *testing.T) {
+	h := newHome(t)
+	file := func(number int) string {
+		return ".codex/sessions/2025/03/01/rollout-2025-03-01T10-00-00-" + sessionID(number) + ".jsonl"
+	}
+	record := func(kind, payload string) string {
+		return `{"timestamp":"2025-03-01T10:00:00Z","type":"` + kind + `","payload":{` + payload + "}}\n"
+	}
+	prompt := func(text string) string { return record("event_msg", `"type":"user_message","message":"`+text+`"`) }
+	parent := record("session_meta", `"id":"`+sessionID(1)+`"`) + prompt("hello") + prompt("quokka")
+	h.Write(file(2), record("session_meta", fmt.Sprintf(`"id":%q,"history_base":{"thread_id":%q,"end_byte_offset":%d}`, sessionID(2), sessionID(1), len(parent)))+
+		prompt("and then")+prompt("wombat"))
+	want := func(query string, numbers ...int) {
+		t.Helper()
+		var sessions []string
+		for _, number := range numbers {
+			sessions = append(sessions, sessionID(number))
+		}
+		if got := h.matching(query); !slices.Equal(got, sessions) {
+			t.Errorf("%s finds %v, want %v", query, got, sessions)
+		}
+	}
+	want("wombat", 2)
+	h.Write(file(1), parent)
+	want("quokka", 1, 2)
+	want("wombat", 2)
+
+	h.Append(file(1), prompt("later"))
+	c, err := core.Open(core.Options{Env: h.Env(), Progress: func(_ string, _, total int) {
+		if total != 1 {
+			t.Errorf("%d transcripts were read after the parent grew", total)
+		}
+	}})
+	h.Check(err)
+	_, err = c.UpdateIndex(t.Context())
+	h.Check(err)
+	c.Close()
+
+	h.Check(os.Rename(h.Write("new", strings.Replace(parent, "quokka", "numbat", 1)), h.Path(file(1))))
+	h.Append(file(2), prompt("more"))
+	want("numbat", 1, 2)
+	h.Check(os.Remove(h.Path(file(1))))
+	want("wombat -numbat", 2)
+	if strings.Contains(h.cached(), "numbat") {
+		t.Error("the deleted parent's words are still cached")
 	}
 }

@@ -56,7 +56,7 @@ func layoutOf(spends []session.Spend) func(*wire.Codec) {
 }
 
 func newRecord(t *catalog.Transcript, spending session.Spending) *record {
-	r := &record{key: t.Source.Key, stamp: t.Source.Stamp, sums: make([]Amount, len(spending.Models))}
+	r := &record{key: t.Source.Key, stamp: t.Stamp(), sums: make([]Amount, len(spending.Models))}
 	for _, model := range spending.Models {
 		r.models = append(r.models, strings.Clone(model)) // it would keep the whole of a stored fold in memory
 	}
@@ -114,7 +114,7 @@ func (c *Cache) Close() { c.release() }
 func (c *Cache) Update(ctx context.Context, sessions *catalog.Catalog, progress func(done, total int)) error {
 	var stale []*catalog.Transcript
 	for _, t := range sessions.Transcripts {
-		if r := c.records[t.Source.Key]; r == nil || r.stamp != t.Source.Stamp {
+		if r := c.records[t.Source.Key]; r == nil || r.stamp != t.Stamp() {
 			stale = append(stale, t)
 		}
 	}

@@ -37,7 +37,7 @@ type segment struct {
 type conversation []segment
 
 // Read implements harness.Harness.
-func (Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
+func (h Harness) Read(source *harness.Source, request harness.Request, yield func(*session.Record) bool) (harness.Progress, error) {
 	if source.Superseded {
 		return decode.Run(request, yield, func(d *decode.Decoder) error { return document(d, source.Path) })
 	}
@@ -45,7 +45,10 @@ func (Harness) Read(source *harness.Source, request harness.Request, yield func(
 	if err != nil {
 		return harness.Progress{}, err
 	}
-	return decode.Run(request, yield, func(d *decode.Decoder) error {
+	bases := segments.bases()
+	basis := h.Basis(source, bases)
+	request.Seal = bind(request.Seal, basis)
+	progress, err := decode.Run(request, yield, func(d *decode.Decoder) error {
 		if request.From.At == 0 {
 			if missing != "" {
 				d.Skip("history before the fork or rewind", "its file, "+missing+", is no longer in the store")
@@ -58,6 +61,8 @@ func (Harness) Read(source *harness.Source, request harness.Request, yield func(
 		}
 		return d.ReadLines(parts, segments.line)
 	})
+	progress.Seal, progress.Bases, progress.Basis = bind(progress.Seal, basis), bases, basis
+	return progress, err
 }
 
 // introduce says whose conversation this is before any inherited line is read.
@@ -87,7 +92,7 @@ func (t *thread) conversation() (c conversation, missing string, err error) {
 		c = append(c, s)
 	}
 	for c[0].base != "" && c.find(c[0].base) < 0 {
-		i := slices.IndexFunc(t.store, func(file rollout) bool { return file.segment == c[0].base })
+		i := t.locate(c[0].base)
 		if i < 0 {
 			return c, c[0].base, nil
 		}
