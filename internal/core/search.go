@@ -19,6 +19,7 @@ type SearchOptions struct {
 	Regex  bool
 	Filter Filter // must hold as well as the query's own filters
 	Limit  int    // zero is all
+	Paged  bool   // see search.Options
 	// IndexedOnly answers from what is indexed so far, for a front end that shows
 	// that indexing goes on elsewhere. Such searches may run concurrently once
 	// the catalogue is read.
@@ -76,7 +77,7 @@ func (c *Core) Search(ctx context.Context, options SearchOptions) (result Search
 		if err != nil {
 			return result, err
 		}
-		run := search.Options{Catalog: c.Catalog, Keep: keep, Limit: options.Limit, Unmasked: c.View.NoRedact}
+		run := search.Options{Catalog: c.Catalog, Keep: keep, Limit: options.Limit, Paged: options.Paged, Unmasked: c.View.NoRedact}
 		if run.Index = c.openIndex(); !result.Query.HasText() {
 			run.Index = nil
 		}

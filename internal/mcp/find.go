@@ -83,7 +83,7 @@ func searchSessions(ctx context.Context, l look, in searchArguments) (string, er
 	filter := in.filter(l)
 	inScope := filter.Only
 	filter.Only = func(s *catalog.Session) bool { return inScope(s) && (asker == nil || s.Transcript != asker.Transcript) }
-	found, err := l.Search(ctx, core.SearchOptions{Query: in.Query, Filter: filter, Limit: reach})
+	found, err := l.Search(ctx, core.SearchOptions{Query: in.Query, Filter: filter, Limit: reach, Paged: true})
 	if err != nil {
 		return "", err
 	}

@@ -99,3 +99,18 @@ func TestCopiesThatSkeinMadeOrInferredRankBelowTheirParent(t *testing.T) {
 	h.wantOrder("ledger", sessionID(1), carried.ID, sessionID(2))
 	h.wantOrder("cent", sessionID(1), carried.ID, sessionID(2))
 }
+
+func TestPagesNeitherSkipNorRepeat(t *testing.T) {
+	h := newHome(t)
+	const sessions, page = 70, 10
+	for i := range sessions { // the oldest, which are read last, have their words closest
+		h.Write(fileOf(i, "-app"), lines(i, []said{{"prompt", "hello"}, {"prompt", "flaky " + strings.Repeat("so ", i) + "test"}}))
+	}
+	var paged []string
+	for offset := 0; offset < sessions; offset += page {
+		paged = append(paged, ids(h.search(core.Options{}, core.SearchOptions{Query: "flaky test", Limit: offset + page, Paged: true}))[offset:]...)
+	}
+	if slices.Sort(paged); len(slices.Compact(paged)) != sessions {
+		t.Errorf("the pages do not hold each of the %d sessions once", sessions)
+	}
+}

@@ -17,6 +17,8 @@ type Options struct {
 	Keep     func(*catalog.Session) bool // which sessions to search
 	Limit    int                         // zero is all
 	Unmasked bool                        // leave secrets in snippets; they are never matched
+	// Paged makes the hits for one limit the start of those for any greater one, so that pages neither skip nor repeat.
+	Paged bool
 }
 
 // Result is the best sessions for a query, best first.
@@ -37,13 +39,18 @@ type Hit struct {
 // their words are closer together. The index knows only that they share a range.
 const closenessWindow = 30
 
+// pagedBlock is how many sessions of a paged search are weighed for closeness together.
+const pagedBlock = 50
+
 // Run searches.
 func Run(ctx context.Context, q *Query, options Options) (Result, error) {
 	s := searcher{Query: q, Options: options, ctx: ctx}
 	candidates := s.candidates()
 	wanted := len(candidates)
 	if options.Limit > 0 && options.Limit < wanted {
-		if wanted = options.Limit; len(q.terms) > 1 {
+		if wanted = options.Limit; len(q.terms) > 1 && options.Paged {
+			wanted = (wanted + pagedBlock - 1) / pagedBlock * pagedBlock
+		} else if len(q.terms) > 1 {
 			wanted += closenessWindow
 		}
 	}
@@ -56,7 +63,13 @@ func Run(ctx context.Context, q *Query, options Options) (Result, error) {
 	for _, c := range candidates {
 		c.score += nearby * c.closeness
 	}
-	slices.SortFunc(candidates, byRank)
+	if options.Paged {
+		for block := range slices.Chunk(candidates, pagedBlock) {
+			slices.SortFunc(block, byRank)
+		}
+	} else {
+		slices.SortFunc(candidates, byRank)
+	}
 	if options.Limit > 0 {
 		candidates = candidates[:min(options.Limit, len(candidates))]
 	}
