@@ -156,7 +156,7 @@ func cutValue(text string) (value, rest string) {
 }
 
 // phraseEnd returns the place of the quote that ends a phrase, or -1. A pasted message
-// may have quotes of its own, so one that leaves those in pairs is preferred.
+// may have quotes of its own, so one that leaves those in pairs, or that another phrase follows, is preferred.
 func phraseEnd(inside, opening, closing string) int {
 	first, paired := -1, true
 	for at, r := range inside {
@@ -164,7 +164,7 @@ func phraseEnd(inside, opening, closing string) int {
 			continue
 		}
 		if rest, closes := strings.CutPrefix(inside[at:], closing); closes && (rest == "" || strings.IndexFunc(rest, unicode.IsSpace) == 0) {
-			if paired {
+			if paired || strings.HasPrefix(strings.TrimLeft(rest, " -"), opening) {
 				return at
 			} else if first < 0 {
 				first = at

@@ -38,6 +38,8 @@ func TestParse(t *testing.T) {
 		`"no module "x" here" "a b"`:         `<no module "x" here> <a b>`,
 		`“no module “x” here” y`:             `<no module “x” here> <y>`,
 		`"a 5"x" "b c" d`:                    `<a 5"x> <b c> <d>`,
+		`"a":"b" -"c":d"`:                    `<a":"b> not<c":d>`,
+		`"x:"b" "c":d"`:                      `<x:"b> <c":d>`,
 		`"harness:codex"`:                    `<harness:codex>`,
 		"no\u00a0break\u3000space":           `<no> <break> <space>`,
 	} {
