@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -222,6 +223,21 @@ func (w *world) ask() (query string, want []string) {
 	return query, want
 }
 
+// askPattern turns a fragment into a pattern, one of whose characters may be any.
+func (w *world) askPattern() (pattern string, want []string) {
+	text := []rune(w.fragment())
+	wild := w.IntN(len(text))
+	pattern = regexp.QuoteMeta(string(text[:wild])) + "(?s:.)" + regexp.QuoteMeta(string(text[wild+1:]))
+	matches := regexp.MustCompile("(?i)" + pattern).MatchString
+	for number, c := range w.sessions {
+		if slices.ContainsFunc(c.records, func(record said) bool { return matches(record.text) }) {
+			want = append(want, sessionID(number))
+		}
+	}
+	slices.Sort(want)
+	return pattern, want
+}
+
 func TestIndexedSearchEqualsAPlainScan(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -237,6 +253,12 @@ func TestIndexedSearchEqualsAPlainScan(t *testing.T) {
 						t.Fatalf("step %d (%s, then %s): %q finds\n%v, want\n%v", step, change, mishap, query, got, want)
 					}
 					hits += min(len(want), 1)
+				}
+				if step%4 == 0 { // the plain scan is slow
+					pattern, want := w.askPattern()
+					if got := slices.Sorted(slices.Values(ids(w.search(core.Options{}, core.SearchOptions{Query: pattern, Regex: true})))); !slices.Equal(got, want) {
+						t.Fatalf("step %d (%s, then %s): the pattern %q finds\n%v, want\n%v", step, change, mishap, pattern, got, want)
+					}
 				}
 				end()
 			}

@@ -32,8 +32,9 @@ func mayBeRewritten(r rune) bool {
 	return strings.ContainsRune(`"\/<>&:@`, r) || r < ' ' || r == '\uFFFD'
 }
 
-func newSieve(segments []string) (s sieve) {
-	s.letters = whiteSpace
+// require adds text that every match holds, given as what stands between its spaces.
+func (s *sieve) require(segments []string) {
+	s.letters += whiteSpace
 	open := false // the last chain reaches the end of the last segment
 	for _, segment := range segments {
 		fragments := strings.FieldsFunc(segment, mayBeRewritten)
@@ -47,7 +48,6 @@ func newSieve(segments []string) (s sieve) {
 		open = len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1])
 	}
 	s.ascii = utf8.RuneCountInString(s.letters) == len(s.letters)
-	return s
 }
 
 // passes takes a line in folded form.

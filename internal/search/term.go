@@ -35,7 +35,8 @@ func textTerm(text string) *term {
 	if len(segments) == 0 {
 		return nil
 	}
-	t := &term{typed: text, folded: strings.Join(segments, " "), sieve: newSieve(segments)}
+	t := &term{typed: text, folded: strings.Join(segments, " ")}
+	t.sieve.require(segments)
 	for _, segment := range segments {
 		t.segments = append(t.segments, words.NewNeedle(segment))
 	}
@@ -75,6 +76,7 @@ func regexTerm(source string) (*term, error) {
 		if folded := string(words.Fold(nil, literal)); folded != "" {
 			t.segments, t.Pieces = append(t.segments, words.NewNeedle(folded)), append(t.Pieces, piecesOf(folded)...)
 			t.Pairs = append(t.Pairs, index.Pairs([]byte(folded))...)
+			t.sieve.require(strings.Fields(folded))
 		}
 	}
 	return t, nil
