@@ -48,7 +48,7 @@ create table sightings (
 	harness text not null, session text not null, launch integer not null, dir text not null, looked integer not null,
 	pid integer not null, pid_started text not null, host integer not null, host_started text not null,
 	socket text not null, server text not null, pane text not null,
-	tmux_session text not null, window text not null, window_name text not null, layout text not null,
+	tmux_session text not null, window text not null, window_name text not null,
 	primary key (harness, session)
 ) without rowid;
 create table launches (
@@ -56,10 +56,14 @@ create table launches (
 	harness text not null, session text not null, dir text not null, model text not null, permissions integer not null,
 	started integer not null, ended integer not null default 0, pid integer not null, pid_started text not null,
 	socket text not null, server text not null, pane text not null,
-	tmux_session text not null, window text not null, window_name text not null, layout text not null,
-	name text not null, minted integer not null, member integer not null default 0, args blob, left_out blob,
+	tmux_session text not null, window text not null, window_name text not null,
+	name text not null, minted integer not null, member integer not null default 0,
 	kind text not null, parent_harness text not null, parent_id text not null, entry text not null
-);`,
+);`, `
+alter table sightings add layout text not null default '';
+alter table launches add layout text not null default '';
+alter table launches add args blob;
+alter table launches add left_out blob;`,
 }
 
 // ErrNewer reports a database of a later version than this skein knows.

@@ -153,6 +153,22 @@ func TestOlderFileIsMigrated(t *testing.T) {
 	}
 }
 
+func TestVersionOneOpensWhole(t *testing.T) {
+	s, all := In(t.TempDir()), migrations
+	migrations = all[:1]
+	err := s.Update(func(tx *Tx) error {
+		return errors.Join(addNote(tx), tx.exec(`
+			insert into launches values (7, 'codex', 's1', '/app', 'm', 0, 5000, 0, 1, 'p', 'sock', 'srv', '%1', '$1', '@1', 'work', 'a name', 0, 0, '', '', '', '');
+			insert into sightings values ('codex', 's1', 7, '/app', 0, 1, 'p', 1, 'h', 'sock', 'srv', '%1', '$1', '@1', 'work')`))
+	})
+	migrations = all
+	must(t, err)
+	snapshot, place := read(t, s), Place{Socket: "sock", Server: "srv", Pane: "%1", Session: "$1", Window: "@1", WindowName: "work"}
+	if len(snapshot.Session(key).Notes) != 1 || snapshot.Launches[0].Name.Text != "a name" || snapshot.Launches[0].Place != place || snapshot.Sightings[0].Place != place {
+		t.Errorf("it reads as %+v", snapshot)
+	}
+}
+
 func TestOnlyALaunchsFirstSessionGetsItsNameAndOrigin(t *testing.T) {
 	s := In(t.TempDir())
 	l := Launch{
