@@ -33,8 +33,8 @@ func (o *outcome) warn(warning string) { o.warnings = append(o.warnings, warning
 
 // act runs an action in the background, on a Core of its own: the one on the screen is shared, and may be behind.
 func (m *model) act(busy string, do func(context.Context, *core.Core) (outcome, error)) tea.Cmd {
-	if m.action.running() {
-		return m.warn(cmp.Or(m.busy, "The last action") + " is not done yet; esc cancels it")
+	if err := m.stillBusy(); err != nil {
+		return m.warn(err.Error() + "; esc cancels it")
 	}
 	options := m.Core
 	m.busy = busy
@@ -52,6 +52,13 @@ func (m *model) act(busy string, do func(context.Context, *core.Core) (outcome, 
 			return m.conclude(result)
 		}
 	})
+}
+
+func (m *model) stillBusy() error {
+	if m.action.running() {
+		return errors.New(cmp.Or(m.busy, "The last action") + " is not done yet")
+	}
+	return nil
 }
 
 func (m *model) conclude(o outcome) tea.Cmd {

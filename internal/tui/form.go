@@ -50,6 +50,8 @@ func (f *form) press(m *model, key tea.KeyPressMsg) (cmd tea.Cmd) {
 	switch f.problem = nil; {
 	case leaves(name):
 		m.dialog = nil
+	case name == "enter" && m.stillBusy() != nil: // closing would lose what was typed
+		f.problem = m.stillBusy()
 	case name == "enter":
 		m.dialog = nil
 		if cmd, f.problem = f.submit(); f.problem != nil {

@@ -206,6 +206,19 @@ func TestEditorIsAskedForOnce(t *testing.T) {
 	d.lacks("Which command")
 }
 
+func TestAFormKeepsItsTextWhileAnActionRuns(t *testing.T) {
+	d := newDriver(t, 80, 24, Options{})
+	d.keys(alt("r"), "\x15a new name")
+	d.action.cancel, d.busy = func() {}, "Opening"
+	d.keys(enter)
+	d.shows("a new name", "Opening is not done yet")
+	d.action.stop()
+	d.keys(enter)
+	d.lookAgain()
+	d.lacks("not done yet", "esc cancel")
+	d.shows("a new name")
+}
+
 func TestDemoStartsNothing(t *testing.T) {
 	d := newDriver(t, 80, 24, Options{Demo: true})
 	for _, key := range []string{enter, ctrlF, tab, alt("c"), alt("m"), alt("e"), alt("s"), alt("w")} {
