@@ -17,7 +17,7 @@ func launchFromForm(l *lab.Lab, browser *lab.Pane, role int) *lab.Agent {
 	browser.Press("Tab")
 	browser.Type(strings.Repeat(" ", role) + "\t\x15" + l.Repo + "\t\t\t")
 	browser.Press("Left", "Left", "Tab", "C-u", "3")
-	return newPane(l, func() { browser.Press("Enter") }).Agent(lab.Claude)
+	return newPane(l, browser, "\r").Agent(lab.Claude)
 }
 
 func TestBrowserStartsAndClosesALead(t *testing.T) {

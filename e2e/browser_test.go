@@ -18,18 +18,22 @@ func openBrowser(l *lab.Lab, argv ...string) *lab.Pane {
 	return browser
 }
 
-// newPane does something, and returns the pane that appears.
-func newPane(l *lab.Lab, open func()) (opened *lab.Pane) {
+// newPane types keys once the browser's last action is over, and returns the pane that appears.
+func newPane(l *lab.Lab, browser *lab.Pane, keys string) (opened *lab.Pane) {
+	browser.WaitGone("(esc cancels)")
 	before := l.Panes()
-	open()
-	l.Until("a new pane", func() bool {
+	browser.Type(keys)
+	browser.Until("a new pane, or an error", func(screen string) bool {
 		for _, pane := range l.Panes() {
 			if !slices.ContainsFunc(before, func(old *lab.Pane) bool { return old.ID == pane.ID }) {
 				opened = pane
 			}
 		}
-		return opened != nil
+		return opened != nil || strings.Contains(screen, "\n ✗ ")
 	})
+	if opened == nil {
+		l.Fatal("the browser opened no pane") // now, while its screen says why
+	}
 	return opened
 }
 
@@ -53,7 +57,7 @@ func TestBrowserFromSearchToRestore(t *testing.T) {
 	l.Headless(lab.Pi, l.Repo, "the word is okapi")
 	browser.WaitFor("okapi") // with no key pressed
 
-	parent := newPane(l, func() { browser.Type("zebr\r") }).Agent(lab.Claude)
+	parent := newPane(l, browser, "zebr\r").Agent(lab.Claude)
 	waitForFocus(l, parent.Pane)
 	if dir := parent.Format("#{pane_current_path}"); dir != l.Repo {
 		t.Errorf("it resumed in %s", dir)
@@ -64,7 +68,7 @@ func TestBrowserFromSearchToRestore(t *testing.T) {
 	waitForRow(browser, "▌", "finished", "zebra")
 	browser.Press("C-f")
 	browser.WaitFor("(fork)")
-	fork := newPane(l, func() { browser.Type("\x15second try\r") }).Agent(lab.Claude)
+	fork := newPane(l, browser, "\x15second try\r").Agent(lab.Claude)
 	if label := fork.Format("#{E:pane-border-format}"); !strings.Contains(label, "second try ↰ the word is zebra") {
 		t.Errorf("the fork's border says %q", label)
 	}
@@ -166,7 +170,7 @@ func TestBrowserIncludesAnotherMachine(t *testing.T) {
 	browser.Type("okap")
 	waitForRow(browser, "▌", "okapi", "@box")
 	browser.WaitFor("ack: the word is okapi") // the preview
-	there := newPane(here, func() { browser.Press("Enter") })
+	there := newPane(here, browser, "\r")
 	there.WaitFor("ack: the word is okapi")
 	here.Until("the session to run there", func() bool { return listSessions(box)[0].State == "running" })
 }

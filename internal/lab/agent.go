@@ -70,7 +70,7 @@ func (a *Agent) Enter(text string, taken func() bool) {
 	} else {
 		a.Press("Enter")
 	}
-	pressed, calm := time.Now(), 0
+	pasted, pressed, calm := time.Now(), time.Now(), 0
 	a.lab.Until(fmt.Sprintf("%s to take %q", a.CLI.Name, text), func() bool {
 		if calm++; a.behind() {
 			calm = 0
@@ -79,11 +79,25 @@ func (a *Agent) Enter(text string, taken func() bool) {
 			return true
 		}
 		if calm >= 2 && time.Since(pressed) > 500*time.Millisecond {
-			a.lab.Run(a.lab.Home, "tmux", "send-keys", "-t", a.ID, "Enter") // the pane may just have closed
+			if time.Since(pasted) > 10*time.Second && a.lost(text) {
+				a.Paste(text)
+				pasted = time.Now()
+			} else {
+				a.lab.Run(a.lab.Home, "tmux", "send-keys", "-t", a.ID, "Enter") // the pane may just have closed
+			}
 			pressed, calm = time.Now(), 0
 		}
 		return false
 	})
+}
+
+// lost reports a paste that Gemini dropped while it loaded a history: its box is empty, and the text shows nowhere.
+func (a *Agent) lost(text string) bool {
+	if a.CLI.noDraft == "" || a.ended() {
+		return false
+	}
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.Contains(a.Screen(), a.CLI.noDraft) && !strings.Contains(a.Screen("-S", "-", "-J"), firstLine[:min(len(firstLine), 40)])
 }
 
 func (a *Agent) behind() bool {

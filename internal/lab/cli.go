@@ -20,6 +20,7 @@ type CLI struct {
 
 	headless  []string // arguments that answer a prompt on standard input, in JSON
 	idField   string   // where that JSON has the session's id
+	noDraft   string   // on screen only while the input box is empty
 	loaded    string   // printed once start-up is over, if Ready shows sooner
 	quit      string
 	shellTool string
@@ -65,8 +66,9 @@ var (
 		Name: "gemini", Program: "gemini", AllowAll: []string{"--yolo"},
 		Ready: "Type your message", Busy: "esc to cancel", Approval: "Allow once",
 		headless: []string{"--output-format", "json"}, idField: "session_id",
-		loaded: "Gemini CLI v", // an earlier prompt would go without the resumed history
-		quit:   "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
+		noDraft: "Type your message",
+		loaded:  "Gemini CLI v", // an earlier prompt would go without the resumed history
+		quit:    "/quit", shellTool: "run_shell_command", shellArgs: commandIn("command"),
 	}
 
 	CLIs = []CLI{Claude, Codex, Copilot, OpenCode, Pi, Gemini}

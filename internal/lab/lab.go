@@ -118,6 +118,12 @@ func (l *Lab) Until(what string, done func() bool) {
 	}
 }
 
+// Fatal fails the test at once.
+func (l *Lab) Fatal(reason string) {
+	l.t.Helper()
+	l.t.Fatal(reason)
+}
+
 func (l *Lab) environ() []string {
 	var env []string
 	for _, name := range slices.Sorted(maps.Keys(l.Env)) {

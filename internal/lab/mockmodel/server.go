@@ -26,7 +26,7 @@ import (
 )
 
 // Patience bounds every wait. It is long because a real CLI starts slowly on a busy machine.
-const Patience = 3 * time.Minute
+const Patience = 2 * time.Minute
 
 // Server is a running mock model.
 type Server struct {
