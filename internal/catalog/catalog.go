@@ -65,7 +65,6 @@ func Open(options Options) *Catalog {
 	var mu sync.Mutex
 	var kept []*Store
 	work.Go(c.cache.load)
-	go mask("") // builds its tables, which every listing needs, while the stores are walked
 	for _, h := range options.Harnesses {
 		stores := c.storesOf(h, system)
 		c.Stores = append(c.Stores, stores...)
@@ -81,6 +80,7 @@ func Open(options Options) *Catalog {
 		})
 	}
 	work.Wait()
+	go mask("") // builds its tables, which every listing needs, on a core that the rest leaves idle
 	c.Stores = append(c.Stores, kept...)
 	c.match()
 	return c
