@@ -116,7 +116,7 @@ func (c *Catalog) Remove(gone *Session) {
 
 // Select returns the sessions that keep accepts, newest activity first.
 func (c *Catalog) Select(keep func(*Session) bool) []*Session {
-	// Plain numbers sort three times as fast as pairs, so each is an age above an index.
+	// Plain numbers sort faster than pairs, so each is an age above an index.
 	const indexBits, latest = 22, 1<<42 - 1 // four million sessions, until the year 2109
 	all := c.Sessions()
 	kept := make([]uint64, 0, len(all))

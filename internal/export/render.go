@@ -37,11 +37,14 @@ var markdownRenderer = sync.OnceValue(func() html.Renderer {
 // and a wide table, whose short rows are each filled up with cells.
 func isParsable(text string) bool {
 	const maxBytes, maxCells = 256 << 10, 1 << 18
+	if len(text) > maxBytes {
+		return false
+	}
 	lines, widest := 0, 0
 	for line := range strings.Lines(text) {
 		lines, widest = lines+1, max(widest, strings.Count(line, "|"))
 	}
-	return len(text) <= maxBytes && lines*widest <= maxCells
+	return lines*widest <= maxCells
 }
 
 // render turns a reply into HTML that can neither run nor fetch anything.

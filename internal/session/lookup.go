@@ -3,7 +3,7 @@ package session
 import "math/bits"
 
 // lookup finds an item of a list that only grows, by a hash. A long transcript's are
-// rebuilt whenever it grows, which with maps would be half of that work.
+// rebuilt whenever it grows, and maps would be slower to build and larger.
 type lookup struct {
 	slots []int32 // one more than an item's index
 	count int     // of the items that it covers
