@@ -111,6 +111,23 @@ func TestBrowserFromSearchToRestore(t *testing.T) {
 	})
 }
 
+// Without a cache, an action finds every transcript unread, as it finds one that has just grown.
+func TestBrowserForksAnAgentThatTheCacheLacks(t *testing.T) {
+	t.Parallel()
+	l := lab.New(t)
+	l.Start(lab.Claude, l.Repo).Ask("remember the heron")
+	browser := openBrowser(l, "skein", "--agents", "--no-cache")
+	browser.Until("the fork's form", func(screen string) bool {
+		if !strings.Contains(screen, "(fork)") {
+			browser.Press("C-f") // refused until the browser has read the session
+		}
+		return strings.Contains(screen, "(fork)")
+	})
+	if request := newPane(l, browser, "\r").Agent(lab.Claude).Ask("what bird was it"); !request.Has(mockmodel.User, "heron") {
+		t.Errorf("the fork lacks its parent's turn: %v", request)
+	}
+}
+
 func TestBrowserOutsideTmuxBecomesTheCLI(t *testing.T) {
 	t.Parallel()
 	l := lab.New(t)

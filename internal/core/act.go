@@ -34,7 +34,7 @@ func (c *Core) Confirm(ctx context.Context, chosen Agent) (Agent, error) {
 	if now.Launch != chosen.Launch || now.Launch == 0 && now.PID != chosen.PID || chosen.Session.ID != "" && now.Session != chosen.Session {
 		return Agent{}, fmt.Errorf("the session in pane %s has changed since you chose %s; %w", chosen.Pane.ID, chosen.Name, ErrAgentChanged)
 	}
-	return now, nil
+	return now, c.Catalog.Identify(ctx) // a live session has often grown, and Find knows only what was read
 }
 
 // FocusAgent takes the person to an agent's pane. Outside tmux, follow it with Attach.

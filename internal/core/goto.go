@@ -64,6 +64,9 @@ func (c *Core) ParentOf(ctx context.Context, key store.Key) (store.Key, error) {
 	if record := c.Stored().Session(key); record != nil && record.Origin.Parent.ID != "" {
 		return record.Origin.Parent, nil
 	}
+	if err := c.Catalog.Identify(ctx); err != nil {
+		return store.Key{}, err
+	}
 	if s := c.Find(key); s != nil {
 		s, _, err := c.withKin(ctx, s)
 		if err != nil {
