@@ -17,16 +17,19 @@ func (t *Transcript) ID() string {
 	if t.Source != nil && t.Source.ID != "" {
 		return t.Source.ID
 	}
-	return t.Summary.ID
+	return t.id
 }
+
+// HasID reports whether its store or its records give it an id.
+func (t *Transcript) HasID(id string) bool { return t.Source.ID == id || t.id == id }
 
 // latest returns the transcript's last activity or, until it is read, the latest that it could be.
 func (t *Transcript) latest() time.Time {
 	if !t.pending() {
-		return t.Summary.LastActive
+		return t.LastEntry()
 	}
 	bound := t.Source.Modified.Add(2 * time.Second) // some file systems round times down
-	if t.Source.Modified.IsZero() || t.Summary.LastActive.After(bound) {
+	if t.Source.Modified.IsZero() || t.LastEntry().After(bound) {
 		return time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
 	return bound
@@ -45,8 +48,8 @@ func (c *Catalog) assemble() {
 			keptHelpers = append(keptHelpers, t)
 		case t.IsHelper():
 			helpers = append(helpers, t)
-		case t.Summary.Spoken && t.ID() != "":
-			sessions = append(sessions, Session{Transcript: t, ID: t.ID(), LastActive: t.latest()})
+		case t.Spoken() && t.ID() != "":
+			sessions = append(sessions, Session{Transcript: t, Amendment: unamended, ID: t.ID(), LastActive: t.latest()})
 			c.byID = append(c.byID, &sessions[len(sessions)-1])
 		}
 	}
@@ -58,17 +61,14 @@ func (c *Catalog) assemble() {
 	})
 	c.mergeCopies()
 	for i, s := range c.byID {
-		s.Title, s.CWD = s.Summary.Title, cmp.Or(s.Source.CWD, s.Summary.CWD)
+		s.Title, s.CWD = s.title, cmp.Or(s.Source.CWD, s.cwd)
 		if s.Source.Kept { // its place in the store may stand for another folder by now
-			s.CWD = cmp.Or(s.Summary.CWD, s.CWD)
+			s.CWD = cmp.Or(s.cwd, s.CWD)
 		}
 		if s.Source.Title != "" {
-			s.Title = mask(s.Source.Title)
+			s.Title = ownTitle(mask(s.Source.Title))
 		}
-		if session.IsMail(s.Title) { // some CLIs name a session after whatever came first
-			s.Title = ""
-		}
-		s.ParentID, s.Archived = s.Summary.ParentID, s.Source.Archived || s.Summary.Archived
+		s.ParentID, s.Archived = s.elder, s.Source.Archived || s.is(archived)
 		s.ShortID = c.shortID(i)
 	}
 	c.attachHelpers(append(helpers, keptHelpers...))
@@ -89,7 +89,7 @@ func betterCopy(a, b *Session) int {
 		return 0
 	}
 	return cmp.Or(last(a.Source.Kept)-last(b.Source.Kept), // what the CLI has is what it would resume
-		b.LastActive.Compare(a.LastActive), last(a.Source.Superseded)-last(b.Source.Superseded), b.Summary.Prompts-a.Summary.Prompts,
+		b.LastActive.Compare(a.LastActive), last(a.Source.Superseded)-last(b.Source.Superseded), b.Summary().Prompts-a.Summary().Prompts,
 		cmp.Compare(b.Source.Size, a.Source.Size), strings.Compare(a.Source.Path, b.Source.Path))
 }
 
@@ -107,14 +107,14 @@ func (c *Catalog) mergeCopies() {
 
 // precedes tells an earlier part of a session from a copy of it. Some old formats began a new file at a compaction.
 func (s *Session) precedes(rest *Session) bool {
-	return s.Source.Superseded && !s.Source.Kept && s.Summary.Started.Before(rest.Summary.Started) &&
-		(s.pending() || s.Summary.LastActive.Before(rest.Summary.Started))
+	return s.Source.Superseded && !s.Source.Kept && s.Summary().Started.Before(rest.Summary().Started) &&
+		(s.pending() || s.LastEntry().Before(rest.Summary().Started))
 }
 
 // original returns the session, at the end of sorted, of which s is a copy; else s.
 func original(sorted []*Session, s *Session) *Session {
 	for i := len(sorted) - 1; i >= 0 && sorted[i].ID == s.ID && sorted[i].Harness == s.Harness; i-- {
-		if !s.Harness.Info().ReusesIDs || sorted[i].Summary.Started.Equal(s.Summary.Started) {
+		if !s.Harness.Info().ReusesIDs || sorted[i].Summary().Started.Equal(s.Summary().Started) {
 			return sorted[i]
 		}
 	}
@@ -138,7 +138,7 @@ func (c *Catalog) shortID(i int) string {
 
 // attachHelpers gives each subagent's transcript to the session at the top of its chain.
 func (c *Catalog) attachHelpers(helpers []*Transcript) {
-	ownerOf := func(t *Transcript) string { return cmp.Or(t.Source.Owner, t.Summary.Owner) }
+	ownerOf := func(t *Transcript) string { return cmp.Or(t.Source.Owner, t.elder) }
 	nested := make(map[string]*Transcript, len(helpers))
 	for _, t := range helpers {
 		nested[t.ID()] = t
@@ -162,7 +162,7 @@ func (t *Transcript) sameHelper(other *Transcript) bool {
 func (c *Catalog) findHashedFolders() {
 	var byHash map[string]string
 	for _, s := range c.byID {
-		if s.CWD != "" || s.Summary.CWDHash == "" {
+		if s.CWD != "" || !s.is(hashedFolder) {
 			continue
 		}
 		if byHash == nil {
@@ -175,6 +175,6 @@ func (c *Catalog) findHashedFolders() {
 				byHash[session.FolderHash(folder)] = folder
 			}
 		}
-		s.CWD = byHash[s.Summary.CWDHash]
+		s.CWD = byHash[s.Summary().CWDHash]
 	}
 }

@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +22,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 6
+const format = 7
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -50,6 +52,9 @@ type cache struct {
 
 	mu    sync.Mutex
 	memos []memo
+
+	mending sync.Mutex
+	mended  map[*Transcript]body // in place of those that failed their checksums
 }
 
 // memo is an answer that a harness asked to have remembered.
@@ -60,7 +65,7 @@ type memo struct {
 }
 
 func newCache(options Options) *cache {
-	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses), once: options.Once}
+	c := &cache{dir: options.CacheDir, version: Version(options.Harnesses), once: options.Once, mended: map[*Transcript]body{}}
 	c.load = sync.OnceFunc(func() {
 		settled, recent := c.read(settledFile), c.read(recentFile)
 		c.rows, c.byKey = make([]*Transcript, len(settled), len(settled)+maxRecent), make(map[uint64]*Transcript, len(settled))
@@ -69,7 +74,7 @@ func newCache(options Options) *cache {
 		}
 		for _, t := range recent {
 			t.recent = true
-			*c.row(t.key) = t
+			c.row(t.key).row = t.row
 		}
 		c.room = prefault.Make[Session](len(c.rows) + maxRecent)[:0]
 	})
@@ -85,15 +90,16 @@ func (c *cache) read(name string) (rows []Transcript) {
 	if c.dir == "" {
 		return nil
 	}
-	data := readFile(filepath.Join(c.dir, name), c.once)
-	if wire.Open(data, c.version, func(w *wire.Codec) {
-		size := w.WithBulk(func(w, bulk *wire.Codec) {
-			wire.Slice(w, &c.memos, (*memo).code)
-			wire.Slice(w, &rows, func(t *Transcript, w *wire.Codec) { t.code(w, bulk) })
-		})
-		if c.once { // most commands need the bulk of only a few rows
-			safefile.Evict(data[:min(size, uint64(len(data)))])
-		}
+	data, release, err := safefile.Map(filepath.Join(c.dir, name))
+	if err != nil {
+		return nil
+	}
+	if !c.once {
+		runtime.AddCleanup(c, func(release func()) { release() }, release)
+	}
+	if wire.OpenWithBulk(data, c.own, c.version, func(w, bulk *wire.Codec) {
+		wire.Slice(w, &c.memos, (*memo).code)
+		wire.Slice(w, &rows, func(t *Transcript, w *wire.Codec) { t.cache = c; t.code(w, bulk) })
 	}) != nil {
 		c.memos, c.shrunk = nil, c.shrunk || len(data) > 0
 		return nil
@@ -105,32 +111,45 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 	if name == recentFile && len(memos)+len(rows) == 0 {
 		return os.RemoveAll(filepath.Join(c.dir, name))
 	}
-	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return holdsSecret(t.Summary.CWD) })
+	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return c.mended[t].data != nil || holdsSecret(t.cwd) })
 	room := 0
 	for _, t := range rows {
-		room += 400 + len(t.Summary.FirstPrompt) + len(t.detail)
+		room += 128 + len(t.data)
 	}
-	return safefile.Replace(filepath.Join(c.dir, name), wire.Seal(make([]byte, 0, room+64<<10), c.version, func(w *wire.Codec) {
-		w.WithBulk(func(w, bulk *wire.Codec) {
-			wire.Slice(w, &memos, (*memo).code)
-			wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w, bulk) })
-		})
+	defer runtime.KeepAlive(c)
+	return safefile.Replace(filepath.Join(c.dir, name), wire.SealWithBulk(room+64<<10, c.version, func(w, bulk *wire.Codec) {
+		wire.Slice(w, &memos, (*memo).code)
+		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w, bulk) })
 	}))
+}
+
+// own returns part of a mapped file for keeps. A process that ends soon never releases the file, and so needs no copy.
+func (c *cache) own(mapped []byte) []byte {
+	if c.once {
+		return mapped
+	}
+	return bytes.Clone(mapped)
+}
+
+// mend reads a transcript again because its row is damaged, and has the row left out of the next save.
+func (c *cache) mend(t *Transcript) body {
+	c.mending.Lock()
+	defer c.mending.Unlock()
+	if _, done := c.mended[t]; !done {
+		fold, progress, _ := t.foldAfresh(mask) // the next command reads it in the usual way, and reports a failure
+		summary, detail := fold.Result()
+		var skips Skips
+		var fresh row
+		skips.add(progress.Skips)
+		fresh.describe(summary, detail, skips)
+		c.mended[t] = fresh.body
+		c.dirty.Store(true)
+	}
+	return c.mended[t]
 }
 
 // holdsSecret tells the folders that stay out of the cache. A masked one could not be resumed in.
 func holdsSecret(folder string) bool { return redact.Mask(folder) != folder }
-
-// readFile may map the file only for a process that ends soon. Sessions point into
-// it, so it can never be released.
-func readFile(path string, mapped bool) (data []byte) {
-	if mapped {
-		data, _, _ = safefile.Map(path)
-	} else {
-		data, _ = os.ReadFile(path)
-	}
-	return data
-}
 
 func (m *memo) code(w *wire.Codec) {
 	w.Hash(&m.stamp)
@@ -140,7 +159,7 @@ func (m *memo) code(w *wire.Codec) {
 func (c *cache) row(key uint64) *Transcript {
 	t := c.byKey[key]
 	if t == nil {
-		t = &Transcript{key: key}
+		t = &Transcript{cache: c, row: row{key: key}}
 		c.byKey[key], c.rows = t, append(c.rows, t)
 	}
 	return t
@@ -152,7 +171,7 @@ func (c *cache) renew(t *Transcript, source *harness.Source) {
 	if c.dir != "" && !grew && t.size >= checkpointLag { // a later append would hide that it was rewritten
 		_ = os.Remove(c.checkpointPath(source))
 	}
-	*t = Transcript{key: source.Key, stamp: source.Stamp, size: source.Size, root: source.Root, grew: grew}
+	t.row = row{key: source.Key, stamp: source.Stamp, size: source.Size, root: source.Root, grew: grew}
 }
 
 func (c *cache) remember(stamp uint64, compute func() ([]byte, error)) ([]byte, error) {
@@ -204,9 +223,11 @@ func (c *cache) save() error {
 	if c.dir == "" || !c.dirty.Swap(false) {
 		return nil
 	}
+	c.mending.Lock()
+	defer c.mending.Unlock()
 	memos := slices.DeleteFunc(slices.Clone(c.memos), func(m memo) bool { return !m.used })
 	rows := slices.DeleteFunc(slices.Clone(c.rows), func(t *Transcript) bool { return !t.recent })
-	if !c.shrunk && len(rows) <= maxRecent && len(c.rows) > 2*maxRecent {
+	if !c.shrunk && len(c.mended) == 0 && len(rows) <= maxRecent && len(c.rows) > 2*maxRecent {
 		return c.write(recentFile, memos, rows)
 	}
 	if c.shrunk {

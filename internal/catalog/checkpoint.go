@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -94,6 +95,16 @@ func (c *cache) checkpoint(t *Transcript) *checkpoint {
 		}
 	}
 	return newCheckpoint()
+}
+
+// readFile may map the file only for a process that ends soon. A fold points into it, so it can never be released.
+func readFile(path string, mapped bool) (data []byte) {
+	if mapped {
+		data, _, _ = safefile.Map(path)
+	} else {
+		data, _ = os.ReadFile(path)
+	}
+	return data
 }
 
 func (c *cache) keep(t *Transcript, p *checkpoint) {

@@ -10,7 +10,7 @@ func (c *Catalog) linkForks() {
 		if s.ParentID != "" {
 			c.resolveParent(s)
 		}
-		if origin := s.Summary.Origin; origin == 0 {
+		if origin := s.origin; origin == 0 {
 			continue
 		} else if first := eldest[origin]; first == nil {
 			eldest[origin] = s

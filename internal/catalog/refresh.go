@@ -67,11 +67,11 @@ func (c *Catalog) needs(sessions []*Session) (needed []*Transcript) {
 	origins, everything := map[uint64]bool{}, false
 	wanted := make(map[*Session]bool, len(sessions))
 	for _, s := range sessions {
-		wanted[s], origins[s.Summary.Origin] = true, s.Summary.Origin != 0
-		everything = everything || s.CWD == "" && s.Summary.CWDHash != "" // any session may name its folder
+		wanted[s], origins[s.origin] = true, s.origin != 0
+		everything = everything || s.CWD == "" && s.is(hashedFolder) // any session may name its folder
 	}
 	for _, t := range c.Transcripts {
-		if t.pending() && (everything || wanted[t.Session] || origins[t.Summary.Origin]) {
+		if t.pending() && (everything || wanted[t.Session] || origins[t.origin]) {
 			needed = append(needed, t)
 		}
 	}

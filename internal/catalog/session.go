@@ -17,19 +17,23 @@ type Session struct {
 	*Transcript
 	Helpers []*Transcript // its subagents' transcripts, and any earlier parts of its own
 
-	Host       string // set only for a session that another machine described; it has no transcript here
 	ID         string
 	ShortID    string // the shortest prefix, of eight or more characters, that no other id has
 	Title      string // as recorded; see Label
-	Name       string // given through skein
 	CWD        string
 	ParentID   string
 	Parent     *Session // nil if there is none, or it is no longer on record
 	LastActive time.Time
-	Archived   bool
 	State      State
 	PID        int // of the process that holds it, where known
+	Archived   bool
+	*Amendment
+}
 
+// Amendment is what the stores do not know of a session. Most sessions share an empty one, so replace it and never change it.
+type Amendment struct {
+	Host       string // set only for a session that another machine described; it has no transcript here
+	Name       string // given through skein
 	NameMinted bool   // skein chose the name, not a person
 	Notes      []Note // oldest first, and not yet masked
 	// NotesUnknown says that the user's database could not be read, so Notes is not to be counted.
@@ -41,11 +45,18 @@ type Session struct {
 	Membership store.Membership
 }
 
+var unamended = new(Amendment)
+
 // Note is a person's remark on a session.
 type Note = store.Note
 
 // Label is what a session is called: its recorded title, else its first prompt, else its folder's name.
-func (s *Session) Label() string { return cmp.Or(s.Title, s.Summary.FirstPrompt, s.FolderName()) }
+func (s *Session) Label() string {
+	if s.Title != "" {
+		return s.Title
+	}
+	return cmp.Or(s.Summary().FirstPrompt, s.FolderName())
+}
 
 // FolderName is the last part of the session's folder, or its short id if the folder is unknown.
 func (s *Session) FolderName() string { return cmp.Or(session.FolderName(s.CWD), s.ShortID) }
@@ -61,7 +72,7 @@ func (s *Session) Transcripts() []*Transcript {
 // Tokens adds up the session's usage, its subagents' included.
 func (s *Session) Tokens() (total session.Tokens) {
 	for _, t := range s.Transcripts() {
-		total = total.Plus(t.Summary.Tokens)
+		total = total.Plus(t.Summary().Tokens)
 	}
 	return total
 }
@@ -72,7 +83,7 @@ func (s *Session) Files() []string {
 	seen := map[string]bool{}
 	for _, t := range s.Transcripts() {
 		for _, file := range t.Detail().Files {
-			if file = session.JoinPath(cmp.Or(t.Summary.CWD, s.CWD), file); !seen[file] {
+			if file = session.JoinPath(cmp.Or(t.cwd, s.CWD), file); !seen[file] {
 				seen[file], files = true, append(files, file)
 			}
 		}
@@ -82,12 +93,13 @@ func (s *Session) Files() []string {
 
 // Permissions returns the level that the session last ran with.
 func (s *Session) Permissions() session.Permissions {
-	return cmp.Or(s.Granted, s.Harness.Level(s.Summary.Mode))
+	return cmp.Or(s.Granted, s.Harness.Level(s.Summary().Mode))
 }
 
 // Target describes the session to its harness, for a launch.
 func (s *Session) Target() harness.Target {
-	return harness.Target{Source: s.Source, ID: s.ID, CWD: s.CWD, Model: s.Summary.Model, Mode: s.Summary.Mode}
+	summary := s.Summary()
+	return harness.Target{Source: s.Source, ID: s.ID, CWD: s.CWD, Model: summary.Model, Mode: summary.Mode}
 }
 
 // Sessions returns all sessions, archived ones too, in the order of their ids.

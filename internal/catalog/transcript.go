@@ -24,21 +24,12 @@ const (
 type Transcript struct {
 	Harness harness.Harness
 	Source  *harness.Source
-	Summary session.Summary
-	Skips   Skips
 	Err     error // why it could not be read
 	// Session is the session that it belongs to, if any, once sessions are put together.
 	Session *Session
 
-	key, stamp uint64
-	bases      string // see harness.Borrower
-	basis      uint64
-	size       int64
-	root       string
-	depth      depth
-	recent     bool // its row is not in the large file
-	grew       bool // since the last look
-	detail     []byte
+	cache *cache
+	row
 }
 
 // Skips are the records of a transcript that could not be read.
@@ -59,20 +50,6 @@ func (s *Skips) code(w *wire.Codec) {
 	wire.Slice(w, &s.First, (*harness.Skip).Code)
 }
 
-func (t *Transcript) code(w, bulk *wire.Codec) {
-	w.Hash(&t.key)
-	w.Hash(&t.stamp)
-	if w.String(&t.bases); t.bases != "" {
-		w.Hash(&t.basis)
-	}
-	wire.Int(w, &t.size)
-	w.String(&t.root)
-	wire.Int(w, &t.depth)
-	t.Summary.Code(w, bulk)
-	t.Skips.code(w)
-	w.BytesIn(bulk, &t.detail)
-}
-
 // Stamp differs whenever the transcript may. Unlike its source's, it covers the history that a fork only refers to.
 func (t *Transcript) Stamp() uint64 { return t.Source.Stamp ^ t.basis }
 
@@ -84,15 +61,6 @@ func (t *Transcript) rebased(h harness.Harness, source *harness.Source) bool {
 	borrower, ok := h.(harness.Borrower)
 	return ok && borrower.Basis(source, t.bases) != t.basis
 }
-
-// Detail returns the rest of the summary.
-func (t *Transcript) Detail() (detail session.Detail) {
-	_ = wire.Decode(t.detail, detail.Code) // empty for a transcript that is not read yet
-	return detail
-}
-
-// IsHelper reports whether it is a subagent's.
-func (t *Transcript) IsHelper() bool { return t.Summary.Helper || t.Source.Owner != "" }
 
 // IsRead reports whether the summary covers all of it.
 func (t *Transcript) IsRead() bool { return t.depth == whole }
@@ -190,8 +158,8 @@ func (c *Catalog) conclude(t *Transcript, p *checkpoint, progress harness.Progre
 	if reached == peeked {
 		summary.FirstPrompt = "" // not needed before the rest, and it would double the cache
 	}
-	t.Summary, t.Skips, t.depth, t.detail = summary, p.skips, reached, wire.Append(nil, detail.Code)
-	t.bases, t.basis, t.recent = progress.Bases, progress.Basis, true
+	t.describe(summary, detail, p.skips)
+	t.depth, t.bases, t.basis, t.recent = reached, progress.Bases, progress.Basis, true
 	c.cache.dirty.Store(true)
 	c.stale.Store(true)
 }
@@ -218,8 +186,13 @@ func (t *Transcript) ReadWhile(ctx context.Context, request harness.Request, yie
 
 // Unmasked reads the summary again with secrets left in. It is never cached.
 func (t *Transcript) Unmasked() (session.Summary, error) {
-	fold := session.Fold{Mask: func(text string) string { return text }}
-	_, err := t.Read(harness.Request{}, func(r *session.Record) bool { fold.Add(r); return true })
+	fold, _, err := t.foldAfresh(func(text string) string { return text })
 	summary, _ := fold.Result()
 	return summary, err
+}
+
+func (t *Transcript) foldAfresh(mask func(string) string) (*session.Fold, harness.Progress, error) {
+	fold := &session.Fold{Mask: mask}
+	progress, err := t.Read(harness.Request{}, func(r *session.Record) bool { fold.Add(r); return true })
+	return fold, progress, err
 }

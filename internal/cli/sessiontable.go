@@ -92,7 +92,7 @@ func (t sessionTable) appendRow(row []term.Cell, s *catalog.Session) []term.Cell
 		term.Cell{Text: s.Harness.Info().Program, Colour: term.Magenta},
 		term.Cell{Text: safetext.Line(id), Colour: term.Yellow},
 		term.Cell{Text: t.known(dir), Colour: term.Blue},
-		term.Cell{Text: t.moment(s.Summary.LastHuman)},
+		term.Cell{Text: t.moment(s.LastPrompt())},
 		term.Cell{Text: t.moment(s.LastActive)},
 		stateCell(s),
 	)
@@ -100,12 +100,13 @@ func (t sessionTable) appendRow(row []term.Cell, s *catalog.Session) []term.Cell
 		row = slices.Insert(row, 0, hostCell(s.Host))
 	}
 	if t.long {
+		summary := s.Summary()
 		row = append(row,
-			term.Cell{Text: t.moment(s.Summary.Started)},
+			term.Cell{Text: t.moment(summary.Started)},
 			term.Cell{Text: t.duration(s)},
-			term.Cell{Text: strconv.Itoa(s.Summary.Prompts)},
-			term.Cell{Text: t.known(s.Summary.Branch)},
-			term.Cell{Text: t.known(s.Summary.Model), Colour: term.Dim},
+			term.Cell{Text: strconv.Itoa(summary.Prompts)},
+			term.Cell{Text: t.known(summary.Branch)},
+			term.Cell{Text: t.known(summary.Model), Colour: term.Dim},
 		)
 	}
 	title := noteMark(s) + heading(t.core.View, s)
@@ -139,7 +140,7 @@ func (t sessionTable) moment(at time.Time) string {
 }
 
 func (t sessionTable) duration(s *catalog.Session) string {
-	if s.Summary.Started.IsZero() {
+	if s.Summary().Started.IsZero() {
 		return "-"
 	}
 	return term.Duration(t.core.Duration(s))

@@ -60,12 +60,12 @@ func (p *textPage) write(s *catalog.Session, d core.Details) {
 		folder += p.Style.Paint(term.Yellow, " (gone; resume with --dir)")
 	}
 	p.field("Folder", folder)
-	p.field("Branch", safetext.Line(s.Summary.Branch))
-	p.field("Model", safetext.Line(s.Summary.Model))
+	p.field("Branch", safetext.Line(s.Summary().Branch))
+	p.field("Model", safetext.Line(s.Summary().Model))
 	p.field("Permissions", d.Permissions.String())
 	p.parent(s)
-	p.field("Started", p.moment(s.Summary.Started))
-	p.field("Last human", p.moment(s.Summary.LastHuman))
+	p.field("Started", p.moment(s.Summary().Started))
+	p.field("Last human", p.moment(s.LastPrompt()))
 	p.field("Last active", p.moment(s.LastActive))
 	p.field("Prompts", term.Count(int64(d.Prompts)))
 	if t := d.Tokens; t != nil {

@@ -100,7 +100,7 @@ func windowOf(s *catalog.Session, in harness.Harness) carry.Amount {
 		if recorded := s.Detail().Window; recorded > 0 {
 			return carry.Amount{Tokens: recorded}
 		}
-		model = s.Summary.Model
+		model = s.Summary().Model
 	}
 	if writer, ok := in.(harness.Writer); ok {
 		return carry.Amount{Tokens: writer.Window(model), Estimated: true}

@@ -51,7 +51,7 @@ func (c *Core) Context(ctx context.Context, ref Ref, budget int64) (ContextUse, 
 		window.Tokens = max(measure.Used.Tokens, 1_000_000) // the model took it, so it is one of those with a long window
 	}
 	use := ContextUse{
-		Harness: s.Harness.Info().Name, ID: s.ID, Model: OrNull(safetext.Line(s.Summary.Model)),
+		Harness: s.Harness.Info().Name, ID: s.ID, Model: OrNull(safetext.Line(s.Summary().Model)),
 		Used: measure.Used, Window: window, History: carry.Amount{Tokens: history.Tokens(), Estimated: true},
 		Budget: cmp.Or(budget, carry.Budget(windowOf(s, s.Harness).Tokens)), Parts: append([]carry.Part{}, measure.Parts...), Largest: []ContextItem{},
 	}

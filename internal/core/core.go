@@ -128,7 +128,7 @@ func (c *Core) Warnings() []string {
 	for _, t := range c.Catalog.Transcripts {
 		if t.Err != nil && t.Unreadable() != nil {
 			unreadable = append(unreadable, t.Err)
-		} else if t.Summary.Unknown != "" {
+		} else if t.HasUnknownFormat() {
 			unknown = append(unknown, t)
 		}
 	}
@@ -137,7 +137,7 @@ func (c *Core) Warnings() []string {
 	}
 	if len(unknown) > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s has a format that skein does not know: %s%s",
-			c.Env.Tilde(unknown[0].Source.Path), unknown[0].Summary.Unknown, andMore(len(unknown))))
+			c.Env.Tilde(unknown[0].Source.Path), unknown[0].Summary().Unknown, andMore(len(unknown))))
 	}
 	return warnings
 }

@@ -114,7 +114,7 @@ func (c *Core) derive(ctx context.Context, ref Ref, kind store.Kind, options Der
 	if d.point.Unfinished {
 		d.note("A tool call that has no result yet is left out.")
 	}
-	if skipped := s.Skips.Count; skipped > 0 {
+	if skipped := s.Skips().Count; skipped > 0 {
 		d.Warnings = append(d.Warnings, fmt.Sprintf("%s of %s could not be read; see skein doctor", term.Plural(skipped, "record"), s.ShortID))
 	}
 	if kind == store.Fork && ref.Entry != "" && !d.point.Whole {

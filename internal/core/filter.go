@@ -94,7 +94,7 @@ func stateTest(name string) (test, error) {
 
 func branchTest(branch string) (test, error) {
 	branch = strings.ToLower(branch)
-	return func(s *catalog.Session) bool { return strings.Contains(strings.ToLower(s.Summary.Branch), branch) }, nil
+	return func(s *catalog.Session) bool { return strings.Contains(strings.ToLower(s.Summary().Branch), branch) }, nil
 }
 
 // spellings returns the absolute forms of a typed path: as given, and without links.

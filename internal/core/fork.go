@@ -11,6 +11,7 @@ import (
 	"skein/internal/catalog"
 	"skein/internal/harness"
 	"skein/internal/redact"
+	"skein/internal/session"
 	"skein/internal/store"
 )
 
@@ -67,10 +68,10 @@ func (c *Core) unwrittenForks() (forks []*catalog.Session) {
 			continue // it can never be made again
 		}
 		fork := &catalog.Session{
-			Transcript: &catalog.Transcript{Harness: parent.Harness, Source: &harness.Source{}},
+			Transcript: catalog.StandIn(parent.Harness, &harness.Source{}, session.Summary{}),
+			Amendment:  &catalog.Amendment{Name: record.Name.Text, NameMinted: record.Name.Minted, Notes: record.Notes, Origin: record.Origin},
 			ID:         record.ID, ShortID: idStart(record.ID), Title: redact.Mask(record.Name.Text), CWD: record.Dir,
-			Name: record.Name.Text, NameMinted: record.Name.Minted, Notes: record.Notes,
-			Origin: record.Origin, ParentID: parent.ID, Parent: parent, LastActive: record.Origin.Time, State: catalog.Resumable,
+			ParentID: parent.ID, Parent: parent, LastActive: record.Origin.Time, State: catalog.Resumable,
 		}
 		if _, running := c.runningIn(record.Key); running {
 			fork.State = catalog.Running
@@ -116,8 +117,8 @@ func (c *Core) Refork(ctx context.Context, fork store.Session, options DeriveOpt
 func (c *Core) unprompted(h harness.Harness, id string) error {
 	for _, t := range c.Catalog.Transcripts {
 		whole := t.ID()
-		if len(id) >= minIDPrefix && strings.HasPrefix(whole, id) && (h == nil || t.Harness == h) && t.IsRead() && !t.Summary.Spoken && !t.IsHelper() && t.Summary.Unknown == "" {
-			if t.Skips.Count > 0 {
+		if len(id) >= minIDPrefix && strings.HasPrefix(whole, id) && (h == nil || t.Harness == h) && t.IsRead() && !t.Spoken() && !t.IsHelper() && !t.HasUnknownFormat() {
+			if t.Skips().Count > 0 {
 				return fmt.Errorf("%w %q: the transcript of %s is damaged; skein doctor says where", ErrNoSession, id, whole)
 			}
 			return fmt.Errorf("%w %q: %s was never prompted, so it has no conversation", ErrNoSession, id, whole)

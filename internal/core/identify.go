@@ -83,7 +83,7 @@ func (c *Core) readLately(ctx context.Context, agents []Agent) error {
 func (c *Core) bestClaim(a Agent) (best claim, reported bool) {
 	prompted := func(id string) time.Time {
 		if s := c.Catalog.Find(a.Harness, id); s != nil {
-			return s.Summary.LastHuman
+			return s.LastPrompt()
 		}
 		return c.unspoken(a.Harness, id).Started
 	}
@@ -118,8 +118,8 @@ func (c *Core) bestClaim(a Agent) (best claim, reported bool) {
 // unspoken returns the summary of a transcript that is no session of its own, or zero.
 func (c *Core) unspoken(h harness.Harness, id string) session.Summary {
 	for _, t := range c.Catalog.Transcripts {
-		if t.Harness == h && (t.Source.ID == id || t.Summary.ID == id) {
-			summary := t.Summary
+		if t.Harness == h && t.HasID(id) {
+			summary := t.Summary()
 			summary.Helper = t.IsHelper()
 			return summary
 		}
@@ -138,7 +138,7 @@ func (c *Core) recognise(ctx context.Context, a Agent, known claim, agents []Age
 		})
 	}
 	candidates := c.Catalog.Select(func(s *catalog.Session) bool {
-		return s.Harness == a.Harness && (s.CWD == dir || s.CWD == a.CWD) && (known.id == "" || s.Summary.LastHuman.After(known.at)) && free(s.ID)
+		return s.Harness == a.Harness && (s.CWD == dir || s.CWD == a.CWD) && (known.id == "" || s.LastPrompt().After(known.at)) && free(s.ID)
 	})
 	best, most := "", 0
 	for _, s := range candidates[:min(len(candidates), considered)] {
@@ -194,10 +194,13 @@ func (c *Core) justCleared(a Agent, known claim, agents []Agent) string {
 	}
 	var latest claim
 	for _, t := range c.Catalog.Transcripts {
-		born := t.Summary.Started
-		if t.Harness == a.Harness && t.IsRead() && !t.Summary.Spoken && !t.IsHelper() && (t.Summary.CWD == dir || t.Source.CWD == dir) &&
+		if t.Harness != a.Harness || !t.IsRead() || t.Spoken() || t.IsHelper() {
+			continue
+		}
+		summary := t.Summary()
+		if born := summary.Started; (summary.CWD == dir || t.Source.CWD == dir) &&
 			born.After(a.began) && born.After(known.at) && (known.id == "" || known.at.After(a.began)) {
-			latest.weigh(t.Summary.ID, born)
+			latest.weigh(summary.ID, born)
 		}
 	}
 	return latest.id

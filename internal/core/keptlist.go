@@ -27,7 +27,7 @@ type Retention struct {
 func (c *Core) Retention(s *catalog.Session) Retention {
 	r := Retention{Kept: c.isKept(s) || c.willKeep(s), Rescued: s.Source.Kept}
 	if expirer, ok := s.Harness.(harness.Expirer); ok && !r.Rescued {
-		r.Expiry = expirer.Expiry(s.Target(), s.Summary.LastActive)
+		r.Expiry = expirer.Expiry(s.Target(), s.LastEntry())
 	}
 	r.Due = !r.Kept && !r.Expiry.IsZero() && r.Expiry.Sub(c.Now) < DueSoon
 	return r

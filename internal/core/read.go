@@ -56,7 +56,7 @@ func namesSameEntry(a, b *transcript.Transcript, prefix string) bool {
 
 // Damage tells of the records that are missing from a conversation, or is "".
 func (v Conversation) Damage() string {
-	if count := v.Source().Skips.Count; count > 0 {
+	if count := v.Source().Skips().Count; count > 0 {
 		return term.Plural(count, "record") + " of this transcript could not be read; skein doctor lists them"
 	}
 	return ""
@@ -76,11 +76,10 @@ func (c *Core) Glimpse(ctx context.Context, ref string) (Conversation, bool) {
 		return Conversation{}, false
 	}
 	head, summary, err := transcript.Head(found[0].Transcript, entries)
-	early, source := *found[0], *found[0].Transcript
-	if !source.IsRead() {
-		early.Transcript, source.Summary, early.Title = &source, summary, cmp.Or(early.Title, summary.Title)
+	early, detail := *found[0], found[0].Detail()
+	if !early.IsRead() {
+		early.Transcript, early.Title = catalog.StandIn(early.Harness, early.Source, summary), cmp.Or(early.Title, summary.Title)
 	}
-	detail := source.Detail()
 	rewound := slices.ContainsFunc(transcript.Nodes(head.Active), func(node int32) bool {
 		return detail.IsAbandoned(head.Tree.Nodes[node].Cursor.At)
 	})

@@ -149,10 +149,10 @@ func (c *Core) planRestore(ctx context.Context, lost Lost) (Plan, error) {
 
 // planResumeAsLeft prefers what the session records to its launch's spec, since the person may have changed it inside the CLI.
 func (c *Core) planResumeAsLeft(s *catalog.Session, options LaunchOptions) (Plan, error) {
-	if used := s.Summary.Model; used != "" && !modelIs(used, options.Model) {
+	if used := s.Summary().Model; used != "" && !modelIs(used, options.Model) {
 		options.Model = ""
 	}
-	if s.Summary.Mode != "" {
+	if s.Summary().Mode != "" {
 		options.Permissions = narrower(options.Permissions, s.Permissions())
 	}
 	plan, err := c.PlanResume(s, options)

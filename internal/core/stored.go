@@ -51,8 +51,9 @@ func (c *Core) Hide(h harness.Harness, id string) error {
 // amend merges the database into the catalogue's sessions.
 func (c *Core) amend(sessions *catalog.Catalog) {
 	if c.StoreProblem() != nil {
+		unknown := &catalog.Amendment{NotesUnknown: true}
 		for _, s := range sessions.Sessions() {
-			s.NotesUnknown = true
+			s.Amendment = unknown
 		}
 	}
 	records := c.Stored().Sessions
@@ -68,11 +69,12 @@ func (c *Core) amend(sessions *catalog.Catalog) {
 		if s == nil {
 			continue
 		}
-		s.Name, s.NameMinted, s.Notes = record.Name.Text, record.Name.Minted, record.Notes
-		s.Membership = record.Membership
-		s.Granted = harness.Granted(s.Harness, s.Summary.Mode, record.Permissions)
-		if s.Origin = record.Origin; s.Origin.Kind != "" {
-			if !s.Summary.LastHuman.After(s.Origin.Time) { // any mode in its transcript is still its parent's
+		s.Amendment = &catalog.Amendment{
+			Name: record.Name.Text, NameMinted: record.Name.Minted, Notes: record.Notes, Membership: record.Membership,
+			Origin: record.Origin, Granted: harness.Granted(s.Harness, s.Summary().Mode, record.Permissions),
+		}
+		if s.Origin.Kind != "" {
+			if !s.LastPrompt().After(s.Origin.Time) { // any mode in its transcript is still its parent's
 				s.Granted = cmp.Or(record.Permissions, s.Granted)
 			}
 			s.ParentID, s.Parent = s.Origin.Parent.ID, c.Find(s.Origin.Parent)

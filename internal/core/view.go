@@ -69,17 +69,18 @@ func (v View) transcriptPath(s *catalog.Session) string {
 func (v View) Title(s *catalog.Session) string { return safetext.Line(v.label(s)) }
 
 func (v View) label(s *catalog.Session) string {
-	if v.NoContent || s.Title == "" && s.Summary.FirstPrompt == "" {
+	text := s.Title
+	if text == "" {
+		text = s.Summary().FirstPrompt
+	}
+	if v.NoContent || text == "" {
 		return v.Label(s.FolderName())
 	}
-	if s.Title == "" {
-		return v.kept(s, s.Summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
-	}
-	return v.kept(s, s.Label(), func(whole session.Summary) string {
-		if s.Source.Title != "" {
-			return s.Source.Title
+	return v.kept(s, text, func(whole session.Summary) string {
+		if s.Title == "" {
+			return whole.FirstPrompt
 		}
-		return whole.Title
+		return cmp.Or(s.Source.Title, whole.Title)
 	})
 }
 
@@ -94,17 +95,17 @@ func (v View) kept(s *catalog.Session, text string, pick func(session.Summary) s
 	return safetext.Block(text)
 }
 
-// FirstPrompt returns the whole of a session's first prompt.
-func (v View) FirstPrompt(s *catalog.Session) string {
+// firstPrompt returns the whole of a session's first prompt.
+func (v View) firstPrompt(s *catalog.Session, summary session.Summary) string {
 	if v.NoContent {
 		return ""
 	}
-	if s.Summary.PromptCut {
+	if summary.PromptCut {
 		if entry, err := transcript.PromptAt(s.Transcript, s.Detail().First); err == nil && entry.ID != "" {
 			return v.Text(strings.TrimSpace(entry.Text(session.Prompt)))
 		}
 	}
-	return v.kept(s, s.Summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
+	return v.kept(s, summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
 }
 
 // SessionJSON is a session as programs see it. What is unknown is null.
@@ -131,13 +132,14 @@ type SessionJSON struct {
 
 // JSON describes a session.
 func (v View) JSON(s *catalog.Session) SessionJSON {
+	summary := s.Summary()
 	return SessionJSON{
 		Harness: s.Harness.Info().Name, ID: s.ID, ShortID: s.ShortID, Title: v.label(s),
-		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.FirstPrompt(s)),
-		CWD: OrNull(v.Folder(s.CWD)), Branch: OrNull(s.Summary.Branch), Model: OrNull(s.Summary.Model),
-		State: s.State, Archived: s.Archived, Prompts: s.Summary.Prompts, ParentID: OrNull(s.ParentID),
+		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.firstPrompt(s, summary)),
+		CWD: OrNull(v.Folder(s.CWD)), Branch: OrNull(summary.Branch), Model: OrNull(summary.Model),
+		State: s.State, Archived: s.Archived, Prompts: summary.Prompts, ParentID: OrNull(s.ParentID),
 		NoteCount: NoteCount(s), Host: OrNull(cmp.Or(s.Host, v.Host)),
-		StartedAt: OrNull(Timestamp(s.Summary.Started)), LastHumanAt: OrNull(Timestamp(s.Summary.LastHuman)), LastActiveAt: OrNull(Timestamp(s.LastActive)),
+		StartedAt: OrNull(Timestamp(summary.Started)), LastHumanAt: OrNull(Timestamp(s.LastPrompt())), LastActiveAt: OrNull(Timestamp(s.LastActive)),
 	}
 }
 

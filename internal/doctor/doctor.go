@@ -121,14 +121,15 @@ func (r *HarnessReport) account(t *catalog.Transcript) {
 	skip := func(record, reason string, fault bool) {
 		r.Skipped = append(r.Skipped, Skipped{t.Source.Path, core.OrNull(record), reason, fault})
 	}
-	for _, record := range t.Skips.First {
+	skips := t.Skips()
+	for _, record := range skips.First {
 		skip(record.Where, record.Reason, true)
 	}
-	if more := t.Skips.Count - len(t.Skips.First); more > 0 {
+	if more := skips.Count - len(skips.First); more > 0 {
 		skip(fmt.Sprintf("%d more records", more), "damaged likewise", true)
 	}
-	if t.Summary.Unknown != "" {
-		skip("", "a format that skein does not know: "+t.Summary.Unknown, true)
+	if t.HasUnknownFormat() {
+		skip("", "a format that skein does not know: "+t.Summary().Unknown, true)
 	}
 	switch s := t.Session; {
 	case t.Err != nil:
@@ -137,9 +138,9 @@ func (r *HarnessReport) account(t *catalog.Transcript) {
 		r.Subagents++
 	case t.IsHelper():
 		skip("", "a subagent's transcript whose session is not listed", false)
-	case s == nil && t.Summary.Spoken:
+	case s == nil && t.Spoken():
 		skip("", "its header is lost, and with it the session's id", true)
-	case s == nil && t.Summary.Unknown == "":
+	case s == nil && !t.HasUnknownFormat():
 		skip("", "empty: no conversation in it", false)
 	case s == nil:
 	case slices.Contains(s.Helpers, t): // an earlier part of it

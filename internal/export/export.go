@@ -77,7 +77,7 @@ func (f Format) Write(ctx context.Context, w io.Writer, view core.View, v core.C
 func (d document) title() string { return term.Fit(d.view.Title(d.conversation.Session), 120) }
 
 func (d document) about() string {
-	summary := d.conversation.Source().Summary
+	summary := d.conversation.Source().Summary()
 	return term.Dotted(reading.About(d.view, d.conversation), d.view.Label(summary.Model), term.Plural(summary.Prompts, "turn"))
 }
 

@@ -35,19 +35,22 @@ func (h Host) Search(ctx context.Context, options core.SearchOptions) (result co
 
 func (h Host) hitOf(d core.HitJSON) (hit search.Hit, err error) {
 	const mostNotes = 1 << 10
-	t := &catalog.Transcript{Source: &harness.Source{}}
-	if t.Harness, err = all.Find(d.Harness); err != nil {
+	cli, err := all.Find(d.Harness)
+	if err != nil {
 		return hit, err
 	}
 	view := core.View{NoRedact: h.options.View.NoRedact} // the catalogue's text is taken to be masked already
-	t.Summary = session.Summary{
+	t := catalog.StandIn(cli, &harness.Source{}, session.Summary{
 		FirstPrompt: view.Text(orZero(d.FirstPrompt)), Branch: orZero(d.Branch), Model: orZero(d.Model), Prompts: d.Prompts,
 		Started: parseTimestamp(d.StartedAt), LastHuman: parseTimestamp(d.LastHumanAt),
-	}
+	})
 	hit.Session = &catalog.Session{
-		Transcript: t, Host: h.Name, ID: d.ID, ShortID: view.Line(d.ShortID), Title: view.Text(d.Title), Name: orZero(d.Name), CWD: orZero(d.CWD),
+		Transcript: t, ID: d.ID, ShortID: view.Line(d.ShortID), Title: view.Text(d.Title), CWD: orZero(d.CWD),
 		ParentID: orZero(d.ParentID), LastActive: parseTimestamp(d.LastActiveAt), Archived: d.Archived, State: catalog.State(view.Line(string(d.State))),
-		Notes: make([]catalog.Note, min(max(orZero(d.NoteCount), 0), mostNotes)), NotesUnknown: d.NoteCount == nil,
+		Amendment: &catalog.Amendment{
+			Host: h.Name, Name: orZero(d.Name),
+			Notes: make([]catalog.Note, min(max(orZero(d.NoteCount), 0), mostNotes)), NotesUnknown: d.NoteCount == nil,
+		},
 	}
 	for _, m := range d.Matches {
 		hit.Matches = append(hit.Matches, search.Match{

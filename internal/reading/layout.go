@@ -58,7 +58,7 @@ func About(view core.View, v core.Conversation) string {
 	if v.Source().IsHelper() {
 		helper = "a subagent's transcript"
 	}
-	return view.Label(term.Dotted(s.Harness.Info().Program+":"+s.ShortID, view.Host, helper, s.CWD, s.Summary.Branch))
+	return view.Label(term.Dotted(s.Harness.Info().Program+":"+s.ShortID, view.Host, helper, s.CWD, s.Summary().Branch))
 }
 
 // Lines returns the lines of the next item, none wider than Width.

@@ -49,11 +49,11 @@ func inheritedBefore(t *catalog.Transcript) int64 {
 	case t.IsHelper() || s.Parent == nil || s.Parent.Archived:
 		return 0
 	case s.Origin.Kind != "": // skein made it, and may have dated the copies then
-		return session.Later(t.Summary.ForkedAt, s.Origin.Time.Add(time.Millisecond)).UnixMilli()
-	case t.Summary.ForkedAt.IsZero(): // it is known as a fork only by holding all of its parent
-		return s.Parent.Summary.LastActive.UnixMilli() + 1
+		return session.Later(t.Summary().ForkedAt, s.Origin.Time.Add(time.Millisecond)).UnixMilli()
+	case t.Summary().ForkedAt.IsZero(): // it is known as a fork only by holding all of its parent
+		return s.Parent.LastEntry().UnixMilli() + 1
 	}
-	return t.Summary.ForkedAt.UnixMilli()
+	return t.Summary().ForkedAt.UnixMilli()
 }
 
 // eachPlace visits the ranges that may hold a term. promise lasts only for the call.

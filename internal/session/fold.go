@@ -253,7 +253,7 @@ func (f *Fold) describeBranch(d *Detail) (prompts int) {
 // Code is the layout of a fold in the cache.
 func (f *Fold) Code(c *wire.Codec) {
 	f.Tree.code(c)
-	f.sum.Code(c, c)
+	f.sum.Code(c)
 	c.String(&f.name)
 	c.String(&f.subject)
 	wire.Slice(c, &f.titles, func(t *conditionalTitle, c *wire.Codec) { c.String(&t.text); c.String(&t.entry) })

@@ -32,11 +32,10 @@ type Summary struct {
 	Origin      uint64 // equal for transcripts that are copies of one another
 }
 
-// Code is the layout of a summary in the cache. The first prompt, which is most of it, goes in bulk.
-func (s *Summary) Code(c, bulk *wire.Codec) {
-	c.StringIn(bulk, &s.FirstPrompt)
+// Code is the layout of a summary in the cache.
+func (s *Summary) Code(c *wire.Codec) {
 	for _, text := range [...]*string{
-		&s.ID, &s.Title, &s.CWD, &s.CWDHash, &s.Branch, &s.Model, &s.Mode, &s.ParentID, &s.Owner, &s.Unknown,
+		&s.ID, &s.Title, &s.FirstPrompt, &s.CWD, &s.CWDHash, &s.Branch, &s.Model, &s.Mode, &s.ParentID, &s.Owner, &s.Unknown,
 	} {
 		c.String(text)
 	}

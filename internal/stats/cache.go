@@ -63,8 +63,8 @@ func newRecord(t *catalog.Transcript, spending session.Spending) *record {
 	bills := bills{}
 	for i := range spending.Spends {
 		s := &spending.Spends[i]
-		if s.At == 0 && !t.Summary.LastActive.IsZero() {
-			s.At = t.Summary.LastActive.UnixMilli()
+		if s.At == 0 && !t.LastEntry().IsZero() {
+			s.At = t.LastEntry().UnixMilli()
 		}
 		if t.IsHelper() { // it works while its session waits, and nobody types to it
 			s.Active = 0

@@ -187,6 +187,6 @@ func (t *tally) count(s *catalog.Session, day, model string, a Amount) {
 // countIdle counts a session that spent nothing of its own, such as a fork that was never prompted.
 func (t *tally) countIdle(s *catalog.Session) {
 	if at := max(s.LastActive.UnixMilli(), 0); t.total.counted != s && t.chosen[s] && t.covers(at) {
-		t.count(s, t.day(at), s.Summary.Model, Amount{})
+		t.count(s, t.day(at), s.Summary().Model, Amount{})
 	}
 }

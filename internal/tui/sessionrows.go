@@ -112,7 +112,7 @@ func (m *model) rowLines(r row, c columns, selected bool, width int) []string {
 	title = lead + term.Fit(title, c.title-ansi.StringWidth(lead+tail)) + tail
 	line := paint(term.Magenta, pad(s.Harness.Info().Program, harnessWidth+2)) + pad(title, c.title) + padLeft(m.state(s), c.state) + m.place(c, s.CWD)
 	if c.human > 0 {
-		line += dim(padLeft(term.Age(s.Summary.LastHuman, m.look.Now), c.human))
+		line += dim(padLeft(term.Age(s.LastPrompt(), m.look.Now), c.human))
 	}
 	line += padLeft(term.Age(s.LastActive, m.look.Now), c.active)
 	matches := m.sessions.matches[s]
@@ -126,7 +126,7 @@ func (m *model) rowLines(r row, c columns, selected bool, width int) []string {
 		}
 	}
 	if best.Kind == "title" || best.Kind == "name" {
-		best.Kind, best.Text = "prompt", s.Summary.FirstPrompt
+		best.Kind, best.Text = "prompt", s.Summary().FirstPrompt
 	}
 	return []string{line, term.Fit(m.snippet(harnessWidth+2+2*r.Depth, best.Kind, best.Text, width), width)}
 }

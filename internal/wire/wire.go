@@ -22,6 +22,8 @@ type Codec struct {
 	buf      []byte
 	decoding bool
 	damaged  bool
+	repeated []string
+	numbers  map[string]int // of repeated, while encoding
 }
 
 // Append encodes what layout describes after dst.
@@ -62,6 +64,27 @@ func Open(data []byte, version string, layout func(*Codec)) error {
 			return
 		}
 		layout(c)
+	})
+}
+
+// SealWithBulk is Seal with a second codec, for BytesIn. Its bytes go first and are outside the checksum,
+// so that opening does not touch them.
+func SealWithBulk(room int, version string, layout func(c, bulk *Codec)) []byte {
+	bulk := Codec{buf: make([]byte, 8, room)}
+	sealed := Seal(nil, version, func(c *Codec) { layout(c, &bulk) })
+	binary.LittleEndian.PutUint64(bulk.buf, uint64(len(bulk.buf)-8))
+	return append(bulk.buf, sealed...)
+}
+
+// OpenWithBulk decodes what SealWithBulk wrote. The sealed part passes through own, which may copy it.
+func OpenWithBulk(data []byte, own func([]byte) []byte, version string, layout func(c, bulk *Codec)) error {
+	file, size := Codec{buf: data, decoding: true}, uint64(0)
+	file.Hash(&size)
+	bulk := Codec{buf: file.take(size), decoding: true}
+	return Open(own(file.buf), version, func(c *Codec) {
+		if layout(c, &bulk); bulk.damaged {
+			c.Fail()
+		}
 	})
 }
 
@@ -136,43 +159,60 @@ func (c *Codec) BytesIn(other *Codec, v *[]byte) {
 	}
 }
 
-// WithBulk gives layout a second codec, for BytesIn, whose contents go before its own. It returns their size.
-func (c *Codec) WithBulk(layout func(c, bulk *Codec)) (size uint64) {
-	if c.Hash(&size); c.decoding {
-		bulk := Codec{buf: c.take(size), decoding: true}
-		if layout(c, &bulk); bulk.damaged {
-			c.Fail()
-		}
-		return size
+// String codes a string.
+func (c *Codec) String(v *string) {
+	b := unsafe.Slice(unsafe.StringData(*v), len(*v))
+	if c.Bytes(&b); c.decoding {
+		*v = unsafe.String(unsafe.SliceData(b), len(b))
 	}
-	start, rest := len(c.buf), Codec{}
-	layout(&rest, c)
-	size = uint64(len(c.buf) - start)
-	binary.LittleEndian.PutUint64(c.buf[start-8:], size)
-	c.buf = append(c.buf, rest.buf...)
-	return size
 }
 
-// String codes a string.
-func (c *Codec) String(v *string) { c.StringIn(c, v) }
-
-// StringIn is BytesIn for a string.
-func (c *Codec) StringIn(other *Codec, v *string) {
-	b := unsafe.Slice(unsafe.StringData(*v), len(*v))
-	if c.BytesIn(other, &b); c.decoding {
-		*v = unsafe.String(unsafe.SliceData(b), len(b))
+// Repeated codes a string that many rows share. It is spelled once, and from then on numbered.
+func (c *Codec) Repeated(v *string) {
+	number, known := 0, false
+	if !c.decoding {
+		if number, known = c.numbers[*v]; !known {
+			number = len(c.repeated)
+		}
+	}
+	switch Int(c, &number); {
+	case number == len(c.repeated):
+		c.String(v)
+		if c.repeated = append(c.repeated, *v); !c.decoding {
+			if c.numbers == nil {
+				c.numbers = map[string]int{}
+			}
+			c.numbers[*v] = number
+		}
+	case number < 0 || number > len(c.repeated):
+		c.Fail()
+	case c.decoding:
+		*v = c.repeated[number]
 	}
 }
 
 // Time codes a time to the millisecond, in UTC. The zero time stays zero.
 func (c *Codec) Time(v *time.Time) {
-	var ms int64
-	if !v.IsZero() {
-		ms = v.UnixMilli()
+	ms := Millis(*v)
+	if Int(c, &ms); c.decoding {
+		*v = FromMillis(ms)
 	}
-	if Int(c, &ms); c.decoding && ms != 0 {
-		*v = time.UnixMilli(ms).UTC()
+}
+
+// Millis is a time as the cache holds it: milliseconds since 1970, or 0 for the zero time.
+func Millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
 	}
+	return t.UnixMilli()
+}
+
+// FromMillis undoes Millis.
+func FromMillis(ms int64) time.Time {
+	if ms == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms).UTC()
 }
 
 // Slice codes a slice whose elements each take at least a byte.

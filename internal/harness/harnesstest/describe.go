@@ -23,21 +23,21 @@ func describe(home Home, c *catalog.Catalog) string {
 		fmt.Fprintf(&out, "session %s\n", s.ID)
 		field("title", s.Label())
 		field("folder", s.CWD)
-		field("branch", s.Summary.Branch)
-		field("model", s.Summary.Model)
-		field("mode", s.Summary.Mode)
+		field("branch", s.Summary().Branch)
+		field("model", s.Summary().Model)
+		field("mode", s.Summary().Mode)
 		field("fork of", s.ParentID)
 		field("archived", s.Archived)
 		field("subagents", len(s.Helpers))
-		field("started, human, active", clock(s.Summary.Started)+" "+clock(s.Summary.LastHuman)+" "+clock(s.LastActive))
-		field("prompts", s.Summary.Prompts)
+		field("started, human, active", clock(s.Summary().Started)+" "+clock(s.LastPrompt())+" "+clock(s.LastActive))
+		field("prompts", s.Summary().Prompts)
 		field("tokens", s.Tokens().Total())
 		field("files", strings.Join(s.Files(), " "))
 		describeEntries(home, c, s, &out)
 	}
 	for _, t := range c.Transcripts {
-		field("skipped records", t.Skips.Count)
-		field("unknown format", t.Summary.Unknown)
+		field("skipped records", t.Skips().Count)
+		field("unknown format", t.Summary().Unknown)
 	}
 	return out.String()
 }

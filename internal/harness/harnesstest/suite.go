@@ -124,7 +124,7 @@ func newFold() *session.Fold { return &session.Fold{Mask: strings.Clone} }
 // outcome is everything that a fold has to tell, in a form that can be compared.
 func outcome(fold *session.Fold) []any {
 	summary, detail := fold.Result()
-	return []any{wire.Append(nil, func(c *wire.Codec) { summary.Code(c, c) }), wire.Append(nil, detail.Code), fold.Tree.Active()}
+	return []any{wire.Append(nil, summary.Code), wire.Append(nil, detail.Code), fold.Tree.Active()}
 }
 
 func foldInto(home Home, fold *session.Fold, t *catalog.Transcript, request harness.Request) *session.Fold {

@@ -41,7 +41,7 @@ func TestMtimeIsNotChange(t *testing.T) {
 			h.Write(file, step.text)
 			h.touch(file, 30)
 			s := h.only()
-			h.equal("title and prompts", []any{s.Label(), s.Summary.Prompts}, []any{step.title, step.prompts})
+			h.equal("title and prompts", []any{s.Label(), s.Summary().Prompts}, []any{step.title, step.prompts})
 		}
 	}
 }
@@ -57,7 +57,7 @@ func TestAnAppendIsReadFromTheCheckpoint(t *testing.T) {
 	// No CLI changes only the middle of a file, but doing so shows that the middle is not read again.
 	h.Write(file, text("anew")+user(3, "two"))
 	s := h.only()
-	h.equal("title and prompts", []any{s.Title, s.Summary.Prompts}, []any{"seen", 2})
+	h.equal("title and prompts", []any{s.Title, s.Summary().Prompts}, []any{"seen", 2})
 }
 
 func TestAShorterTranscriptHasACheckpointWhileItGrows(t *testing.T) {

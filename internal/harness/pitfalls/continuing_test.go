@@ -66,7 +66,7 @@ func (h *home) readBack(made []core.Derived) (all [][]step) {
 	h.Check(c.Catalog.ReadAll(h.Context()))
 	for _, d := range made {
 		s := c.Catalog.Find(d.Harness, d.ID)
-		if s == nil || s.Skips.Count > 0 || s.Parent == nil || core.KeyOf(s.Parent) != d.Origin.Parent || s.CWD != h.Dir {
+		if s == nil || s.Skips().Count > 0 || s.Parent == nil || core.KeyOf(s.Parent) != d.Origin.Parent || s.CWD != h.Dir {
 			h.Fatalf("%+v is on record as %+v", d.Origin, s)
 		}
 		all = append(all, h.steps(c, s))

@@ -35,7 +35,7 @@ func TestARewindInAnEarlierTimeZone(t *testing.T) {
 	rewound := strings.NewReplacer("T10-", "T09-", id, id+"_"+otherID).Replace(rollout)
 	h.Write(rewound, strings.Replace(codex(typed("again")), `"cwd"`, base, 1))
 	s := h.only()
-	h.equal("first prompt, prompts and file", []any{s.Summary.FirstPrompt, s.Summary.Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
+	h.equal("first prompt, prompts and file", []any{s.Summary().FirstPrompt, s.Summary().Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
 }
 
 func TestARejectedPatchEditsNothingThoughARemarkCameBetween(t *testing.T) {
@@ -75,7 +75,7 @@ func TestHelperSessions(t *testing.T) {
 	h.Write(other, user(1, "Warmup", `"isSidechain":true`))
 	h.Write(rollout, strings.Replace(codex(typed("review this")), `"cwd"`, `"source":{"subagent":"review"},"cwd"`, 1))
 	s := h.only()
-	h.equal("prompts, last human, last active", []int{s.Summary.Prompts, s.Summary.LastHuman.Minute(), s.LastActive.Minute()}, []int{1, 0, 9})
+	h.equal("prompts, last human, last active", []int{s.Summary().Prompts, s.LastPrompt().Minute(), s.LastActive.Minute()}, []int{1, 0, 9})
 }
 
 func TestInjectedUserText(t *testing.T) {
@@ -90,12 +90,12 @@ func TestInjectedUserText(t *testing.T) {
 		h := newHome(t)
 		h.Write(file, injected+user(1, "typed"))
 		s := h.only()
-		h.equal(injected, []any{s.Label(), s.Summary.Prompts, s.Summary.LastHuman.Minute()}, []any{"typed", 1, 1})
+		h.equal(injected, []any{s.Label(), s.Summary().Prompts, s.LastPrompt().Minute()}, []any{"typed", 1, 1})
 	}
 	h := newHome(t)
 	h.Write(rollout, codex(item("user", "<a_new_kind_of_context/>"), item("user", "typed"), typed("typed"), item("assistant", "ok")))
 	s := h.only()
-	h.equal("Codex", []any{s.Label(), s.Summary.Prompts}, []any{"typed", 1})
+	h.equal("Codex", []any{s.Label(), s.Summary().Prompts}, []any{"typed", 1})
 }
 
 func TestWrappedPrompts(t *testing.T) {
@@ -119,7 +119,7 @@ func TestPromptsWithoutEvents(t *testing.T) {
 	h.Write(rollout, codex(item("user", "# AGENTS.md instructions"), item("user", "one"), item("assistant", "1"), item("user", "two"), item("assistant", "2"),
 		item("user", "three"), typed("three"), item("assistant", "3")))
 	s := h.only()
-	h.equal("first prompt and count", []any{s.Summary.FirstPrompt, s.Summary.Prompts}, []any{"one", 3})
+	h.equal("first prompt and count", []any{s.Summary().FirstPrompt, s.Summary().Prompts}, []any{"one", 3})
 }
 
 func TestNoTypedPrompt(t *testing.T) {

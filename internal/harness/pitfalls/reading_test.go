@@ -33,7 +33,7 @@ func TestRecordsPastALimitCostOnlyThemselves(t *testing.T) {
 	h.Check(os.Truncate(path, decode.MaxLine+1<<20)) // a sparse line
 	h.Append(file, "\n"+`{"data":[`+strings.Repeat("0,", decode.MaxValues)+"0]}\n"+
 		`{"data":`+strings.Repeat("[", 400)+strings.Repeat("]", 400)+"}\n"+user(1, strings.Repeat("a,", decode.MaxValues)))
-	if size := allocated(func() { h.equal("prompts", h.only().Summary.Prompts, 2) }); size > decode.MaxLine/2 {
+	if size := allocated(func() { h.equal("prompts", h.only().Summary().Prompts, 2) }); size > decode.MaxLine/2 {
 		t.Errorf("refusing them allocated %d bytes", size)
 	}
 	h.wantFaults("a line is longer than the limit of 256 MB", "a record has more than the limit of 2 million values", "nested more than 300 levels deep")
@@ -43,7 +43,7 @@ func TestHugeFiles(t *testing.T) {
 	const size = 64 << 20
 	h := newHome(t)
 	h.Write(rollout+".zst", codex(typed("long"))+strings.Repeat(`{"type":"world_state","payload":"`+strings.Repeat("x", 64<<10)+"\"}\n", size>>16)+codex(typed("end")))
-	if used := allocated(func() { h.equal("prompts", h.only().Summary.Prompts, 2) }); used > size/2 {
+	if used := allocated(func() { h.equal("prompts", h.only().Summary().Prompts, 2) }); used > size/2 {
 		t.Errorf("reading %d bytes allocated %d", size, used)
 	}
 }
@@ -53,7 +53,7 @@ func TestHeadAndTailWindows(t *testing.T) {
 	filler := strings.Repeat(`{"type":"api-request","body":"`+strings.Repeat("x", 1000)+"\"}\n", 1200)
 	h.Write(file, filler+user(0, "far in")+filler+`{"type":"custom-title","customTitle":"renamed"}`+"\n"+filler)
 	s := h.only()
-	h.equal("title and prompt", []string{s.Title, s.Summary.FirstPrompt}, []string{"renamed", "far in"})
+	h.equal("title and prompt", []string{s.Title, s.Summary().FirstPrompt}, []string{"renamed", "far in"})
 }
 
 func TestUnfinishedLastLine(t *testing.T) {
@@ -66,7 +66,7 @@ func TestUnfinishedLastLine(t *testing.T) {
 		prompts int
 	}{{line[:30], 1}, {line[30 : len(line)-1], 2}, {"\n", 2}, {user(3, "three"), 3}} {
 		h.Append(file, step.text)
-		h.equal("prompts after "+step.text, h.only().Summary.Prompts, step.prompts)
+		h.equal("prompts after "+step.text, h.only().Summary().Prompts, step.prompts)
 		h.wantFaults()
 	}
 }
@@ -88,7 +88,7 @@ func TestBrokenMiddleLines(t *testing.T) {
 			h.Write(file, user(0, "first")+test.middle+user(3, "last", `"parentUuid":"user2"`))
 			s := h.only()
 			h.equal("text", h.searchable(s), "first\n"+test.text+"last\n")
-			h.equal("prompts", s.Summary.Prompts, 2+strings.Count(test.text, "\n"))
+			h.equal("prompts", s.Summary().Prompts, 2+strings.Count(test.text, "\n"))
 			h.wantFaults(test.faults...)
 		})
 	}
@@ -97,7 +97,7 @@ func TestBrokenMiddleLines(t *testing.T) {
 func TestGluedRecordsWithoutIDs(t *testing.T) {
 	h := newHome(t)
 	h.Write(rollout, strings.ReplaceAll(codex(typed("one"), typed("two")), "\"one\"}}\n", `"one"}}`))
-	h.equal("prompts", h.only().Summary.Prompts, 2)
+	h.equal("prompts", h.only().Summary().Prompts, 2)
 }
 
 func TestNULRuns(t *testing.T) {
@@ -119,7 +119,7 @@ func TestOddUnicode(t *testing.T) {
 	} {
 		h := newHome(t)
 		h.Write(file, "\uFEFF"+strings.ReplaceAll(record("user", 0, content), "\n", "\r\n"))
-		h.equal("first prompt", h.only().Summary.FirstPrompt, want)
+		h.equal("first prompt", h.only().Summary().FirstPrompt, want)
 	}
 }
 
@@ -138,7 +138,7 @@ func TestSpellingsOfATime(t *testing.T) {
 	for _, spelled := range []string{"2025-03-01T11:30:00+01:30", "2025-03-01 10:00:00.000000+00:00", "2025-03-01T05:00:00-0500", "2025-03-01T10:00:00"} {
 		h := newHome(t)
 		h.Write(file, `{"type":"user","timestamp":"`+spelled+`","message":{"content":"hi"}}`+"\n")
-		h.equal(spelled, h.only().Summary.LastHuman.String(), "2025-03-01 10:00:00 +0000 UTC")
+		h.equal(spelled, h.only().LastPrompt().String(), "2025-03-01 10:00:00 +0000 UTC")
 	}
 }
 
@@ -176,7 +176,7 @@ func TestCutArchive(t *testing.T) {
 	h.Write(rollout+".zst", codex(typed("before the cut")))
 	h.Append(rollout+".zst", "not a frame")
 	h.wantTitles("before the cut")
-	h.equal("skips", h.list(core.Filter{})[0].Skips.Count, 1)
+	h.equal("skips", h.list(core.Filter{})[0].Skips().Count, 1)
 }
 
 func TestOutputThatOnlyTheScreenHadIsSearched(t *testing.T) {

@@ -1,0 +1,154 @@
+package catalog
+
+import (
+	"runtime"
+	"time"
+
+	"skein/internal/harness"
+	"skein/internal/session"
+	"skein/internal/wire"
+)
+
+// row is what the cache holds of a transcript. Every command looks at every row, and shows few. So a row has only
+// what putting sessions together needs, and the rest stays encoded, and unchecked, until it is asked for.
+type row struct {
+	key, stamp uint64
+	size       int64
+	root       string
+	bases      string // see harness.Borrower
+	basis      uint64
+
+	id, title, cwd string
+	elder          string // the id of a subagent's owner, or of a fork's parent
+	lastHuman      int64  // in milliseconds
+	lastActive     int64
+	origin         uint64
+	traits         traits
+	depth          depth
+
+	recent bool // it is not in the large file
+	grew   bool // since the last look
+	body
+}
+
+// traits are the facts of a summary that are true or false.
+type traits uint8
+
+const (
+	spoken traits = 1 << iota
+	helper
+	archived
+	unknownFormat
+	hashedFolder
+)
+
+func (r *row) is(trait traits) bool { return r.traits&trait != 0 }
+
+// body is a summary, then its detail and skips, each with its own checksum.
+type body struct {
+	detailAt uint32
+	data     []byte
+}
+
+func (r *row) code(w, bulk *wire.Codec) {
+	w.Hash(&r.key)
+	w.Hash(&r.stamp)
+	wire.Int(w, &r.size)
+	w.Repeated(&r.root)
+	if w.String(&r.bases); r.bases != "" {
+		w.Hash(&r.basis)
+	}
+	w.String(&r.id)
+	w.String(&r.title)
+	w.Repeated(&r.cwd)
+	w.String(&r.elder)
+	wire.Int(w, &r.lastHuman)
+	wire.Int(w, &r.lastActive)
+	w.Hash(&r.origin)
+	wire.Int(w, &r.traits)
+	wire.Int(w, &r.depth)
+	wire.Int(w, &r.detailAt)
+	if w.BytesIn(bulk, &r.data); int(r.detailAt) > len(r.data) {
+		w.Fail()
+	}
+}
+
+// describe puts what reading has told into the row.
+func (r *row) describe(s session.Summary, detail session.Detail, skips Skips) {
+	r.id, r.title, r.cwd, r.elder = s.ID, ownTitle(s.Title), s.CWD, s.ParentID
+	r.origin, r.lastHuman, r.lastActive, r.traits = s.Origin, wire.Millis(s.LastHuman), wire.Millis(s.LastActive), 0
+	if s.Helper {
+		r.elder = s.Owner
+	}
+	for bit, holds := range [...]bool{s.Spoken, s.Helper, s.Archived, s.Unknown != "", s.CWDHash != ""} {
+		if holds {
+			r.traits |= 1 << bit
+		}
+	}
+	summary := wire.Seal(make([]byte, 0, 256+len(s.FirstPrompt)), "", s.Code)
+	r.body = body{uint32(len(summary)), wire.Seal(summary, "", func(w *wire.Codec) { detail.Code(w); skips.code(w) })}
+}
+
+// ownTitle drops a title that a CLI cut from one of skein's messages, as some do from whatever came first.
+func ownTitle(title string) string {
+	if session.IsMail(title) {
+		return ""
+	}
+	return title
+}
+
+// StandIn returns a transcript that is in no catalogue, with a summary from elsewhere.
+func StandIn(h harness.Harness, source *harness.Source, summary session.Summary) *Transcript {
+	t := &Transcript{Harness: h, Source: source, cache: &cache{once: true}}
+	t.describe(summary, session.Detail{}, Skips{})
+	return t
+}
+
+// Summary decodes what reading the transcript has told.
+func (t *Transcript) Summary() (summary session.Summary) {
+	t.open(body.summary, summary.Code)
+	return summary
+}
+
+// Detail decodes the rest of the summary.
+func (t *Transcript) Detail() (detail session.Detail) {
+	t.open(body.detail, detail.Code)
+	return detail
+}
+
+// Skips returns the records that could not be read.
+func (t *Transcript) Skips() (skips Skips) {
+	t.open(body.detail, func(w *wire.Codec) { new(session.Detail).Code(w); skips.code(w) })
+	return skips
+}
+
+func (b body) summary() []byte { return b.data[:b.detailAt] }
+func (b body) detail() []byte  { return b.data[b.detailAt:] }
+
+func (t *Transcript) open(part func(body) []byte, layout func(*wire.Codec)) {
+	if len(t.data) == 0 { // not read yet
+		return
+	}
+	if wire.Open(t.cache.own(part(t.body)), "", layout) != nil {
+		_ = wire.Open(part(t.cache.mend(t)), "", layout) // it was sealed just now
+	}
+	runtime.KeepAlive(t.cache)
+}
+
+// Spoken reports whether it holds a conversation.
+func (t *Transcript) Spoken() bool { return t.is(spoken) }
+
+// IsHelper reports whether it is a subagent's.
+func (t *Transcript) IsHelper() bool { return t.is(helper) || t.Source.Owner != "" }
+
+// HasUnknownFormat reports whether its summary names a format that skein does not know.
+func (t *Transcript) HasUnknownFormat() bool { return t.is(unknownFormat) }
+
+// Lineage is equal for transcripts that are copies of one another, and zero where that cannot be told.
+func (t *Transcript) Lineage() uint64 { return t.origin }
+
+// LastPrompt returns when a person last typed into it.
+func (t *Transcript) LastPrompt() time.Time { return wire.FromMillis(t.lastHuman) }
+
+// LastEntry returns the time of its own last activity, which leaves out its subagents'.
+func (t *Transcript) LastEntry() time.Time { return wire.FromMillis(t.lastActive) }
