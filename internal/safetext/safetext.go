@@ -47,10 +47,41 @@ func safeRune(r rune) rune {
 
 // Line is Block on one line, with each run of white space as one space.
 func Line(text string) string {
-	if printable(text) == len(text) && !strings.Contains(text, "  ") {
-		return strings.TrimSpace(text)
+	text = strings.TrimSpace(text)
+	var out strings.Builder
+	for rest := text; ; {
+		// What needs no change is copied whole, since a listing does this for thousands of prompts.
+		gap, safe := nextGap(rest)
+		if !safe {
+			return Line(Block(text))
+		} else if gap == len(text) {
+			return text
+		}
+		out.Grow(len(rest))
+		if out.WriteString(rest[:gap]); gap == len(rest) {
+			return out.String()
+		}
+		out.WriteByte(' ')
+		rest = strings.TrimLeftFunc(rest[gap:], unicode.IsSpace)
 	}
-	return strings.Join(strings.Fields(Block(text)), " ")
+}
+
+// nextGap returns where the first white space starts that is not a lone space, or the length of the text.
+// It gives up at anything that Block would change.
+func nextGap(text string) (at int, safe bool) {
+	for at = singleSpaced(text); at < len(text); at += singleSpaced(text[at:]) {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if changes(r, size) {
+			return at, false
+		}
+		if unicode.IsSpace(r) {
+			if next, _ := utf8.DecodeRuneInString(text[at+size:]); r != ' ' || unicode.IsSpace(next) {
+				break
+			}
+		}
+		at += size
+	}
+	return at, true
 }
 
 // Start is Line for no more than the first bytes of a text, with an ellipsis for the rest.
@@ -64,13 +95,16 @@ func Start(text string, bytes int) string {
 func isPlain(text string) bool {
 	for text = text[asciiText(text):]; text != ""; text = text[asciiText(text):] {
 		r, size := utf8.DecodeRuneInString(text)
-		if Unsafe(r) || r == utf8.RuneError && size == 1 {
+		if changes(r, size) {
 			return false
 		}
 		text = text[size:]
 	}
 	return true
 }
+
+// changes reports whether Block changes a character that was decoded from so many bytes.
+func changes(r rune, size int) bool { return Unsafe(r) || r == utf8.RuneError && size == 1 }
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
@@ -87,14 +121,16 @@ func asciiText(text string) (n int) {
 	return n
 }
 
-// printable counts the leading bytes from space to tilde, eight at a time.
-func printable(text string) (n int) {
-	for ; n+8 <= len(text); n += 8 {
-		if x := binary.LittleEndian.Uint64([]byte(text[n : n+8])); ((x-' '*ones)|(x+ones)|x)&highs != 0 {
-			break
+// singleSpaced counts leading bytes that are printable, and not a space before more white space. It may stop early.
+func singleSpaced(text string) (n int) {
+	for ; n+9 <= len(text); n += 8 {
+		x, next := binary.LittleEndian.Uint64([]byte(text[n:n+8])), binary.LittleEndian.Uint64([]byte(text[n+1:n+9]))
+		outside := func(x, least uint64) uint64 { return x | ^(x&^highs + (0x80-least)*ones) } // of ASCII from least up
+		if bad := (outside(x, ' ') | (x&^highs + ones) | outside(x, '!')&outside(next, '!')) & highs; bad != 0 {
+			return n + bits.TrailingZeros64(bad)/8
 		}
 	}
-	for n < len(text) && text[n]-' ' < 0x7f-' ' {
+	for n < len(text) && text[n]-'!' < 0x7f-'!' {
 		n++
 	}
 	return n

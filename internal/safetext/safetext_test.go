@@ -1,6 +1,7 @@
 package safetext
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -23,6 +24,20 @@ func TestLine(t *testing.T) {
 	for text, want := range map[string]string{" a b ": "a b", "a  b": "a b", "a\n\tb": "a b", "a \x00 é\u00a0b": "a é b"} {
 		if got := Line(text); got != want {
 			t.Errorf("Line(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestLineEqualsItsFieldsJoined(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{" ", " ", "  ", "\n", "\t", "\u00a0", "\u2003", "\r", "\v", "\u0085", "\x00", "\x7f", "\xff", "\x1b[1m", "\x1b]0; a", "\u202e", "é", "a", "word", "longer than eight"}
+	for range 20_000 {
+		var text string
+		for range random.IntN(12) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		if got, want := Line(text), strings.Join(strings.Fields(Block(text)), " "); got != want {
+			t.Fatalf("Line(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
