@@ -16,6 +16,9 @@ var chunkBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 func writeEach[T any](s *Streams, items []T, render func(out *bytes.Buffer, first bool, chunk []T) error) error {
 	s.EndProgress()
 	chunks := slices.Collect(slices.Chunk(items, 128))
+	if len(chunks) > 1 {
+		widen(s.Out)
+	}
 	turns := make([]chan error, len(chunks)+1) // each passes the first failure on
 	for i := range turns {
 		turns[i] = make(chan error, 1)

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package term
+
+import "io"
+
+func widen(io.Writer) {}
