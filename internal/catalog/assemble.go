@@ -13,15 +13,7 @@ import (
 const minShortID = 8
 
 // ID is the id of the session, or of the subagent, that it records.
-func (t *Transcript) ID() string {
-	if t.Source != nil && t.Source.ID != "" {
-		return t.Source.ID
-	}
-	return t.id
-}
-
-// HasID reports whether its store or its records give it an id.
-func (t *Transcript) HasID(id string) bool { return t.Source.ID == id || t.id == id }
+func (t *Transcript) ID() string { return t.id }
 
 // latest returns the transcript's last activity or, until it is read, the latest that it could be.
 func (t *Transcript) latest() time.Time {

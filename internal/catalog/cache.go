@@ -22,7 +22,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 7
+const format = 8
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -141,7 +141,7 @@ func (c *cache) mend(t *Transcript) body {
 		var skips Skips
 		var fresh row
 		skips.add(progress.Skips)
-		fresh.describe(summary, detail, skips)
+		fresh.describe(t.id, summary, detail, skips)
 		c.mended[t] = fresh.body
 		c.dirty.Store(true)
 	}
@@ -171,7 +171,7 @@ func (c *cache) renew(t *Transcript, source *harness.Source) {
 	if c.dir != "" && !grew && t.size >= checkpointLag { // a later append would hide that it was rewritten
 		_ = os.Remove(c.checkpointPath(source))
 	}
-	t.row = row{key: source.Key, stamp: source.Stamp, size: source.Size, root: source.Root, grew: grew}
+	t.row = row{key: source.Key, id: source.ID, stamp: source.Stamp, size: source.Size, root: source.Root, grew: grew}
 }
 
 func (c *cache) remember(stamp uint64, compute func() ([]byte, error)) ([]byte, error) {
@@ -220,7 +220,7 @@ func (c *cache) forget(stores []*Store) bool {
 }
 
 func (c *cache) save() error {
-	if c.dir == "" || !c.dirty.Swap(false) {
+	if !c.dirty.Swap(false) {
 		return nil
 	}
 	c.mending.Lock()

@@ -5,6 +5,7 @@
 package catalog
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -52,6 +53,7 @@ type Catalog struct {
 
 	options Options
 	cache   *cache
+	folders *folders    // nil without a cache
 	byID    []*Session  // nil until put together
 	stale   atomic.Bool // transcripts were read since
 	holders map[string][]harness.Holder
@@ -60,19 +62,23 @@ type Catalog struct {
 // Open finds every transcript, and reads none.
 func Open(options Options) *Catalog {
 	c := &Catalog{options: options, cache: newCache(options), holders: map[string][]harness.Holder{}}
-	system := proc.NewTable()
+	means := &harness.Scan{Remember: c.cache.remember, System: proc.NewTable()}
 	var work sync.WaitGroup
 	var mu sync.Mutex
 	var kept []*Store
 	work.Go(c.cache.load)
+	if options.CacheDir != "" {
+		c.folders = loadFolders(options.CacheDir, options.Once)
+		means.Names = c.folders
+	}
 	for _, h := range options.Harnesses {
-		stores := c.storesOf(h, system)
+		stores := c.storesOf(h, means)
 		c.Stores = append(c.Stores, stores...)
 		work.Go(func() {
 			for _, store := range stores {
 				h.Discover(store.Scan)
 			}
-			holders := probe(h, stores, system)
+			holders := probe(h, stores, means.System)
 			rescued := c.rescue(h, stores)
 			mu.Lock()
 			defer mu.Unlock()
@@ -100,14 +106,12 @@ func (c *Catalog) rescue(h harness.Harness, stores []*Store) (kept []*Store) {
 	return kept
 }
 
-func (c *Catalog) storesOf(h harness.Harness, system *proc.Table) (stores []*Store) {
+func (c *Catalog) storesOf(h harness.Harness, means *harness.Scan) (stores []*Store) {
 	own := h.Roots(c.options.Env)
 	for i, root := range slices.Concat(own, c.options.ExtraRoots[h.Info().Name]) {
 		root = filepath.Clean(root)
 		if !slices.ContainsFunc(stores, func(s *Store) bool { return s.Root == root }) {
-			stores = append(stores, &Store{
-				Harness: h, Extra: i >= len(own), Scan: &harness.Scan{Root: root, Remember: c.cache.remember, System: system},
-			})
+			stores = append(stores, &Store{Harness: h, Extra: i >= len(own), Scan: means.Beside(root)})
 		}
 	}
 	return stores
@@ -149,4 +153,9 @@ func (c *Catalog) Transcript(key uint64) *Transcript {
 }
 
 // Save stores what was read. A cache that cannot be written costs only speed.
-func (c *Catalog) Save() error { return c.cache.save() }
+func (c *Catalog) Save() error {
+	if c.options.CacheDir == "" {
+		return nil
+	}
+	return errors.Join(c.cache.save(), c.folders.save())
+}

@@ -4,24 +4,25 @@ import "slices"
 
 // linkForks resolves each recorded parent, and infers those that copied entries prove.
 func (c *Catalog) linkForks() {
-	eldest := make(map[uint64]*Session, len(c.byID))
-	families := map[uint64][]*Session{}
+	// Few sessions share an origin. Counting some bits of each spares a map of them all.
+	counts := make([]uint8, 8*len(c.byID))
+	countOf := func(s *Session) *uint8 { return &counts[s.origin%uint64(len(counts))] }
 	for _, s := range c.byID {
 		if s.ParentID != "" {
 			c.resolveParent(s)
 		}
-		if origin := s.origin; origin == 0 {
-			continue
-		} else if first := eldest[origin]; first == nil {
-			eldest[origin] = s
-		} else if families[origin] == nil {
-			families[origin] = []*Session{first, s}
-		} else {
-			families[origin] = append(families[origin], s)
+		*countOf(s) = min(*countOf(s)+1, 2)
+	}
+	families := map[uint64][]*Session{}
+	for _, s := range c.byID {
+		if s.origin != 0 && *countOf(s) > 1 {
+			families[s.origin] = append(families[s.origin], s)
 		}
 	}
 	for _, family := range families {
-		inferParents(family)
+		if len(family) > 1 {
+			inferParents(family)
+		}
 	}
 }
 

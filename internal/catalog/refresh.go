@@ -34,22 +34,21 @@ func (c *Catalog) identify(ctx context.Context, few int) error {
 	return c.each(ctx, unknown, func(t *Transcript) { c.peek(ctx, t) })
 }
 
-// Newest returns the sessions that keep accepts, newest first, of which the first
-// n are up to date. The rest may have been read only as far as Identify reads,
-// so keep must look at nothing else.
-func (c *Catalog) Newest(ctx context.Context, n int, keep func(*Session) bool) ([]*Session, error) {
+// Newest returns the n newest sessions that keep accepts, up to date, and how many it accepts in all.
+// The rest may have been read only as far as Identify reads, so keep must look at nothing else.
+func (c *Catalog) Newest(ctx context.Context, n int, keep func(*Session) bool) (_ []*Session, total int, err error) {
 	if err := c.Identify(ctx); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	// An unread session is placed by the latest time that it could have, so once
 	// the first n are all read, no other can belong among them.
 	for batch := min(n, len(c.Transcripts)); ; batch *= 2 {
-		sessions := c.Select(keep)
-		if len(c.needs(sessions[:min(n, len(sessions))])) == 0 {
-			return sessions, nil
+		sessions, total := c.selectFirst(batch+4, keep)
+		if first := sessions[:min(n, len(sessions))]; len(c.needs(first)) == 0 {
+			return first, total, nil
 		}
-		if err := c.Complete(ctx, sessions[:min(batch+4, len(sessions))]...); err != nil {
-			return nil, err
+		if err := c.Complete(ctx, sessions...); err != nil {
+			return nil, 0, err
 		}
 	}
 }

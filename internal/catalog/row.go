@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"runtime"
 	"time"
 
@@ -44,10 +45,10 @@ const (
 
 func (r *row) is(trait traits) bool { return r.traits&trait != 0 }
 
-// body is a summary, then its detail and skips, each with its own checksum.
+// body is a first prompt, the rest of the summary, and the detail and skips, each with its own checksum.
 type body struct {
-	detailAt uint32
-	data     []byte
+	summaryAt, detailAt uint32
+	data                []byte
 }
 
 func (r *row) code(w, bulk *wire.Codec) {
@@ -67,15 +68,16 @@ func (r *row) code(w, bulk *wire.Codec) {
 	w.Hash(&r.origin)
 	wire.Int(w, &r.traits)
 	wire.Int(w, &r.depth)
+	wire.Int(w, &r.summaryAt)
 	wire.Int(w, &r.detailAt)
-	if w.BytesIn(bulk, &r.data); int(r.detailAt) > len(r.data) {
+	if w.BytesIn(bulk, &r.data); r.summaryAt > r.detailAt || int(r.detailAt) > len(r.data) {
 		w.Fail()
 	}
 }
 
-// describe puts what reading has told into the row.
-func (r *row) describe(s session.Summary, detail session.Detail, skips Skips) {
-	r.id, r.title, r.cwd, r.elder = s.ID, ownTitle(s.Title), s.CWD, s.ParentID
+// describe puts what reading has told into the row. An id that the store gives overrides the records'.
+func (r *row) describe(id string, s session.Summary, detail session.Detail, skips Skips) {
+	r.id, r.title, r.cwd, r.elder = cmp.Or(id, s.ID), ownTitle(s.Title), s.CWD, s.ParentID
 	r.origin, r.lastHuman, r.lastActive, r.traits = s.Origin, wire.Millis(s.LastHuman), wire.Millis(s.LastActive), 0
 	if s.Helper {
 		r.elder = s.Owner
@@ -85,8 +87,10 @@ func (r *row) describe(s session.Summary, detail session.Detail, skips Skips) {
 			r.traits |= 1 << bit
 		}
 	}
-	summary := wire.Seal(make([]byte, 0, 256+len(s.FirstPrompt)), "", s.Code)
-	r.body = body{uint32(len(summary)), wire.Seal(summary, "", func(w *wire.Codec) { detail.Code(w); skips.code(w) })}
+	prompt := wire.Seal(make([]byte, 0, 256+len(s.FirstPrompt)), "", func(w *wire.Codec) { w.String(&s.FirstPrompt) })
+	s.FirstPrompt = ""
+	summary := wire.Seal(prompt, "", s.Code)
+	r.body = body{uint32(len(prompt)), uint32(len(summary)), wire.Seal(summary, "", func(w *wire.Codec) { detail.Code(w); skips.code(w) })}
 }
 
 // ownTitle drops a title that a CLI cut from one of skein's messages, as some do from whatever came first.
@@ -100,14 +104,21 @@ func ownTitle(title string) string {
 // StandIn returns a transcript that is in no catalogue, with a summary from elsewhere.
 func StandIn(h harness.Harness, source *harness.Source, summary session.Summary) *Transcript {
 	t := &Transcript{Harness: h, Source: source, cache: &cache{once: true}}
-	t.describe(summary, session.Detail{}, Skips{})
+	t.describe(source.ID, summary, session.Detail{}, Skips{})
 	return t
 }
 
 // Summary decodes what reading the transcript has told.
 func (t *Transcript) Summary() (summary session.Summary) {
 	t.open(body.summary, summary.Code)
+	summary.FirstPrompt = t.FirstPrompt()
 	return summary
+}
+
+// FirstPrompt decodes only that of the summary.
+func (t *Transcript) FirstPrompt() (prompt string) {
+	t.open(body.prompt, func(w *wire.Codec) { w.String(&prompt) })
+	return prompt
 }
 
 // Detail decodes the rest of the summary.
@@ -122,7 +133,8 @@ func (t *Transcript) Skips() (skips Skips) {
 	return skips
 }
 
-func (b body) summary() []byte { return b.data[:b.detailAt] }
+func (b body) prompt() []byte  { return b.data[:b.summaryAt] }
+func (b body) summary() []byte { return b.data[b.summaryAt:b.detailAt] }
 func (b body) detail() []byte  { return b.data[b.detailAt:] }
 
 func (t *Transcript) open(part func(body) []byte, layout func(*wire.Codec)) {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +56,7 @@ func (s *Session) Label() string {
 	if s.Title != "" {
 		return s.Title
 	}
-	return cmp.Or(s.Summary().FirstPrompt, s.FolderName())
+	return cmp.Or(s.FirstPrompt(), s.FolderName())
 }
 
 // FolderName is the last part of the session's folder, or its short id if the folder is unknown.
@@ -128,21 +129,34 @@ func (c *Catalog) Remove(gone *Session) {
 
 // Select returns the sessions that keep accepts, newest activity first.
 func (c *Catalog) Select(keep func(*Session) bool) []*Session {
+	sessions, _ := c.selectFirst(math.MaxInt, keep)
+	return sessions
+}
+
+// selectFirst returns the first n of Select, and how many there are in all.
+func (c *Catalog) selectFirst(n int, keep func(*Session) bool) (_ []*Session, total int) {
 	// Plain numbers sort faster than pairs, so each is an age above an index.
 	const indexBits, latest = 22, 1<<42 - 1 // four million sessions, until the year 2109
 	all := c.Sessions()
-	kept := make([]uint64, 0, len(all))
+	kept, bar := make([]uint64, 0, min(len(all)/4, n)*4+4), uint64(math.MaxUint64)
 	for i, s := range all {
-		if keep(s) {
-			kept = append(kept, uint64(latest-min(max(s.LastActive.UnixMilli(), 0), latest))<<indexBits|uint64(i))
+		if !keep(s) {
+			continue
+		}
+		total++
+		if k := uint64(latest-min(max(s.LastActive.UnixMilli(), 0), latest))<<indexBits | uint64(i); k < bar {
+			if kept = append(kept, k); len(kept)/4 > n { // what is past the first n so far stays past them
+				slices.Sort(kept)
+				kept, bar = kept[:n], kept[n]
+			}
 		}
 	}
 	slices.Sort(kept)
-	sessions := make([]*Session, len(kept))
-	for i, k := range kept {
-		sessions[i] = all[k&(1<<indexBits-1)]
+	sessions := make([]*Session, min(n, len(kept)))
+	for i := range sessions {
+		sessions[i] = all[kept[i]&(1<<indexBits-1)]
 	}
-	return sessions
+	return sessions, total
 }
 
 // WithPrefix returns the sessions whose id starts with prefix. A nil harness means any.

@@ -158,7 +158,7 @@ func (c *Catalog) conclude(t *Transcript, p *checkpoint, progress harness.Progre
 	if reached == peeked {
 		summary.FirstPrompt = "" // not needed before the rest, and it would double the cache
 	}
-	t.describe(summary, detail, p.skips)
+	t.describe(t.Source.ID, summary, detail, p.skips)
 	t.depth, t.bases, t.basis, t.recent = reached, progress.Bases, progress.Basis, true
 	c.cache.dirty.Store(true)
 	c.stale.Store(true)

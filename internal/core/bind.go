@@ -56,7 +56,7 @@ func (c *Core) couldBeChild(s *catalog.Session, l store.Launch) bool {
 		return s.ParentID == ""
 	}
 	parent := c.Find(l.Origin.Parent)
-	return s.ParentID == l.Origin.Parent.ID || parent != nil && s.Summary().FirstPrompt == parent.Summary().FirstPrompt
+	return s.ParentID == l.Origin.Parent.ID || parent != nil && s.FirstPrompt() == parent.FirstPrompt()
 }
 
 // bind records which sessions launches hold, and shows that in this Core.

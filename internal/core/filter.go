@@ -187,13 +187,13 @@ func (c *Core) List(ctx context.Context, filter Filter, limit int) (Listing, err
 	if err != nil {
 		return Listing{}, err
 	}
-	var sessions []*catalog.Session
+	var listing Listing
 	if limit > 0 && !filter.needsWholeSessions() {
-		sessions, err = c.Catalog.Newest(ctx, limit, keep)
+		listing.Sessions, listing.Total, err = c.Catalog.Newest(ctx, limit, keep)
 	} else if err = c.Catalog.ReadAll(ctx); err == nil {
-		sessions = c.Catalog.Select(keep)
+		listing.Sessions = c.Catalog.Select(keep)
+		listing.Total = len(listing.Sessions)
 	}
-	listing := Listing{Sessions: sessions, Total: len(sessions)}
 	if others, hides := filter.others(); hides {
 		hidden, _ := c.Matcher(others) // its values have passed
 		for _, s := range c.Catalog.Sessions() {
@@ -203,7 +203,7 @@ func (c *Core) List(ctx context.Context, filter Filter, limit int) (Listing, err
 		}
 	}
 	if limit > 0 {
-		listing.Sessions = sessions[:min(limit, len(sessions))]
+		listing.Sessions = listing.Sessions[:min(limit, len(listing.Sessions))]
 	}
 	return listing, err
 }

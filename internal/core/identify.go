@@ -118,7 +118,7 @@ func (c *Core) bestClaim(a Agent) (best claim, reported bool) {
 // unspoken returns the summary of a transcript that is no session of its own, or zero.
 func (c *Core) unspoken(h harness.Harness, id string) session.Summary {
 	for _, t := range c.Catalog.Transcripts {
-		if t.Harness == h && t.HasID(id) {
+		if t.Harness == h && (t.ID() == id || t.Summary().ID == id) {
 			summary := t.Summary()
 			summary.Helper = t.IsHelper()
 			return summary

@@ -91,10 +91,10 @@ func splitHarness(ref string) (harness.Harness, string) {
 func (c *Core) Completions(ctx context.Context, typed string) ([]*catalog.Session, error) {
 	const most = 50
 	h, prefix := splitHarness(typed)
-	sessions, err := c.Catalog.Newest(ctx, most, func(s *catalog.Session) bool {
+	sessions, _, err := c.Catalog.Newest(ctx, most, func(s *catalog.Session) bool {
 		return (h == nil || s.Harness == h) && strings.HasPrefix(s.ID, prefix) && (prefix != "" || !s.Archived)
 	})
-	return sessions[:min(most, len(sessions))], err
+	return sessions, err
 }
 
 func (c *Core) byID(h harness.Harness, id string) []*catalog.Session {

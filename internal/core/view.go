@@ -71,7 +71,7 @@ func (v View) Title(s *catalog.Session) string { return safetext.Line(v.label(s)
 func (v View) label(s *catalog.Session) string {
 	text := s.Title
 	if text == "" {
-		text = s.Summary().FirstPrompt
+		text = s.FirstPrompt()
 	}
 	if v.NoContent || text == "" {
 		return v.Label(s.FolderName())
@@ -84,7 +84,7 @@ func (v View) label(s *catalog.Session) string {
 	})
 }
 
-// kept prepares text from the catalogue, which is masked already. To lift the
+// kept returns text from the catalogue, which is masked already. To lift the
 // mask, it reads the transcript again.
 func (v View) kept(s *catalog.Session, text string, pick func(session.Summary) string) string {
 	if v.NoRedact && s.Host == "" && strings.Contains(text, "[REDACTED") {
@@ -92,7 +92,7 @@ func (v View) kept(s *catalog.Session, text string, pick func(session.Summary) s
 			text = pick(unmasked)
 		}
 	}
-	return safetext.Block(text)
+	return text
 }
 
 // firstPrompt returns the whole of a session's first prompt.
@@ -105,7 +105,7 @@ func (v View) firstPrompt(s *catalog.Session, summary session.Summary) string {
 			return v.Text(strings.TrimSpace(entry.Text(session.Prompt)))
 		}
 	}
-	return v.kept(s, summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt })
+	return safetext.Block(v.kept(s, summary.FirstPrompt, func(whole session.Summary) string { return whole.FirstPrompt }))
 }
 
 // SessionJSON is a session as programs see it. What is unknown is null.
@@ -134,7 +134,7 @@ type SessionJSON struct {
 func (v View) JSON(s *catalog.Session) SessionJSON {
 	summary := s.Summary()
 	return SessionJSON{
-		Harness: s.Harness.Info().Name, ID: s.ID, ShortID: s.ShortID, Title: v.label(s),
+		Harness: s.Harness.Info().Name, ID: s.ID, ShortID: s.ShortID, Title: safetext.Block(v.label(s)),
 		Name: OrNull(v.Line(s.Name)), FirstPrompt: OrNull(v.firstPrompt(s, summary)),
 		CWD: OrNull(v.Folder(s.CWD)), Branch: OrNull(summary.Branch), Model: OrNull(summary.Model),
 		State: s.State, Archived: s.Archived, Prompts: summary.Prompts, ParentID: OrNull(s.ParentID),

@@ -6,6 +6,7 @@ package dirscan
 import (
 	"encoding/binary"
 	"os"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -39,6 +40,22 @@ type Listing struct {
 	Files []File
 	Dirs  []string // whole paths
 }
+
+// List reads a folder. Only names that wanted accepts are examined.
+func List(dir string, wanted func(name string) bool) (Listing, error) {
+	return ListWith(nil, dir, wanted)
+}
+
+// Memory holds the names in folders from one run to the next, under stamps that change whenever a name comes or goes.
+// Reading names is a third of a walk.
+type Memory interface {
+	Recall(stamp uint64) (names string, ok bool)
+	Keep(stamp uint64, names string)
+}
+
+// Settling is how long a folder must have stayed the same to be remembered. A change within one tick
+// of a file system's clock would leave its stamp as it was, and the coarsest tick once a second.
+const Settling = 2 * time.Second
 
 // Join appends a name to a clean folder path, without filepath.Join's cleaning.
 func Join(dir, name string) string { return dir + string(os.PathSeparator) + name }

@@ -10,8 +10,8 @@ import (
 // ModifiedBoundsWrites is false because Windows may update mtime only when a writer closes the file.
 const ModifiedBoundsWrites = false
 
-// List reads a folder. Only names that wanted accepts are examined.
-func List(dir string, wanted func(name string) bool) (Listing, error) {
+// ListWith is List. It remembers nothing here.
+func ListWith(_ Memory, dir string, wanted func(name string) bool) (Listing, error) {
 	entries, err := os.ReadDir(dir)
 	var listing Listing
 	for _, entry := range entries {

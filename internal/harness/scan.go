@@ -21,6 +21,7 @@ type Scan struct {
 	// Remember returns what compute returned for the same stamp in an earlier
 	// run, and calls it only if there was none.
 	Remember func(stamp uint64, compute func() ([]byte, error)) ([]byte, error)
+	Names    dirscan.Memory // may be nil
 
 	mu       sync.Mutex
 	Batches  [][]Source
@@ -28,6 +29,11 @@ type Scan struct {
 	Problems []error
 	Strays   []string // files that look like transcripts, in a layout that skein does not know
 	Folders  []string // in which a new transcript or a sign of life would appear; some may not exist
+}
+
+// Beside returns an empty scan of another root, with the same means.
+func (s *Scan) Beside(root string) *Scan {
+	return &Scan{Root: root, System: s.System, Remember: s.Remember, Names: s.Names}
 }
 
 // Add records found sources, and keeps the slice.
@@ -66,12 +72,25 @@ func (s *Scan) Fail(err error) {
 }
 
 // List reads a folder of the store, leaving out hidden names.
-func (s *Scan) List(dir string) dirscan.Listing {
-	listing, err := dirscan.List(dir, func(name string) bool { return !strings.HasPrefix(name, ".") })
+func (s *Scan) List(dir string) dirscan.Listing { return s.list(nil, dir, isVisible) }
+
+// ListSessions is List for a folder whose names the CLI made up, which lets them be cached.
+// A name that comes from a working directory must not be: it may hold a secret, in a shape that no mask knows.
+func (s *Scan) ListSessions(dir string) dirscan.Listing { return s.ListSome(dir, isVisible) }
+
+// ListSome is ListSessions for only the names that wanted accepts.
+func (s *Scan) ListSome(dir string, wanted func(name string) bool) dirscan.Listing {
+	return s.list(s.Names, dir, wanted)
+}
+
+func (s *Scan) list(memory dirscan.Memory, dir string, wanted func(string) bool) dirscan.Listing {
+	listing, err := dirscan.ListWith(memory, dir, wanted)
 	s.Fail(err)
 	s.Expect(dir)
 	return listing
 }
+
+func isVisible(name string) bool { return !strings.HasPrefix(name, ".") }
 
 // Expect records a folder that is worth watching.
 func (s *Scan) Expect(dir string) {

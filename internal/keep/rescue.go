@@ -15,7 +15,10 @@ import (
 // Rescue compares a harness's shelves with its stores, which were just walked, and rescues the
 // held files that are gone. It returns the sources that only the vault has, a scan for each shelf.
 func (v *Vault) Rescue(h harness.Harness, stores []*harness.Scan) (rescued []*harness.Scan) {
-	if _, keeps := h.(harness.Keeper); !v.exists || !keeps || len(stores) == 0 {
+	if !v.exists {
+		return nil
+	}
+	if _, keeps := h.(harness.Keeper); !keeps || len(stores) == 0 {
 		return nil
 	}
 	home := filepath.Join(v.Dir, h.Info().Name)
@@ -31,9 +34,9 @@ func (v *Vault) Rescue(h harness.Harness, stores []*harness.Scan) (rescued []*ha
 			continue // another account's, whose sessions are not listed either
 		}
 		s.loadSeen()
-		scan := &harness.Scan{Root: s.rescued(), System: stores[0].System, Remember: stores[0].Remember}
+		scan := stores[0].Beside(s.rescued())
 		if len(store.Problems) == 0 && s.lacks(store) {
-			scan.Fail(v.sweep(s, &harness.Scan{Root: s.root, System: scan.System, Remember: scan.Remember}))
+			scan.Fail(v.sweep(s, scan.Beside(s.root)))
 		}
 		h.Discover(scan)
 		for _, batch := range scan.Batches {

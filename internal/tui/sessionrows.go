@@ -126,7 +126,7 @@ func (m *model) rowLines(r row, c columns, selected bool, width int) []string {
 		}
 	}
 	if best.Kind == "title" || best.Kind == "name" {
-		best.Kind, best.Text = "prompt", s.Summary().FirstPrompt
+		best.Kind, best.Text = "prompt", s.FirstPrompt()
 	}
 	return []string{line, term.Fit(m.snippet(harnessWidth+2+2*r.Depth, best.Kind, best.Text, width), width)}
 }

@@ -41,7 +41,7 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 func (Harness) Discover(scan *harness.Scan) {
 	scan.Expect(dirscan.Join(scan.Root, "sessions"))
 	parallel.Each(scan.List(dirscan.Join(scan.Root, "projects")).Dirs, func(_ int, folder string) {
-		listing := scan.List(folder)
+		listing := scan.ListSessions(folder)
 		scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) {
 			source.ID, _, source.Superseded = strings.Cut(stem, ".orphaned-")
 		})
@@ -55,7 +55,7 @@ func (Harness) Discover(scan *harness.Scan) {
 
 // addSubagents also looks in subfolders, where workflows keep their agents.
 func addSubagents(scan *harness.Scan, dir, owner string, depth int) {
-	listing := scan.List(dir)
+	listing := scan.ListSessions(dir)
 	var transcripts []dirscan.File
 	for _, file := range listing.Files {
 		if isSubagent(file.Name) {

@@ -106,7 +106,7 @@ func walk(scan *harness.Scan, folder string, archived bool) (found [][]rollout) 
 	for depth := 0; depth < 5 && len(dirs) > 0; depth++ {
 		files, below := make([][]rollout, len(dirs)), make([][]string, len(dirs))
 		parallel.Each(dirs, func(i int, dir string) {
-			listing := scan.List(dir)
+			listing := scan.ListSessions(dir)
 			if depth == 0 && !archived {
 				addDocuments(scan, listing.Files)
 			}

@@ -46,14 +46,12 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
-	state := scan.List(dirscan.Join(scan.Root, stateFolder))
+	state := scan.ListSessions(dirscan.Join(scan.Root, stateFolder))
 	sources := make([]harness.Source, len(state.Dirs))
 	parallel.Each(state.Dirs, func(i int, folder string) {
-		listing, err := dirscan.List(folder, func(name string) bool {
+		listing := scan.ListSome(folder, func(name string) bool {
 			return strings.HasPrefix(name, "events.") || name == workspaceFile || isHoldFile(name)
 		})
-		scan.Fail(err)
-		scan.Expect(folder)
 		var source harness.Source
 		var workspace uint64
 		for _, file := range listing.Files {

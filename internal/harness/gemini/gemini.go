@@ -51,7 +51,7 @@ func (Harness) Roots(env osenv.Env) []string {
 func (Harness) Discover(scan *harness.Scan) {
 	registered := sync.OnceValue(func() map[string]string { return registeredFolders(scan.Root) })
 	for _, project := range scan.List(dirscan.Join(scan.Root, "tmp")).Dirs {
-		chats := scan.List(dirscan.Join(project, "chats"))
+		chats := scan.ListSessions(dirscan.Join(project, "chats"))
 		if len(chats.Files) == 0 {
 			continue
 		}
@@ -69,7 +69,7 @@ func (Harness) Discover(scan *harness.Scan) {
 		add(chats.Files, "")
 		scan.AddStrays(chats.Files)
 		for _, subagents := range chats.Dirs {
-			add(scan.List(subagents).Files, filepath.Base(subagents))
+			add(scan.ListSessions(subagents).Files, filepath.Base(subagents))
 		}
 	}
 }

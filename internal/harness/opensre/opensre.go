@@ -37,7 +37,7 @@ func (Harness) Roots(env osenv.Env) []string { return []string{env.Path(rootVari
 
 // Discover implements harness.Harness.
 func (Harness) Discover(scan *harness.Scan) {
-	listing := scan.List(dirscan.Join(scan.Root, "sessions"))
+	listing := scan.ListSessions(dirscan.Join(scan.Root, "sessions"))
 	scan.AddFiles(listing.Files, ".jsonl", func(stem string, source *harness.Source) { source.ID = stem })
 	scan.AddStrays(listing.Files)
 	scan.AddStrayFolders(listing)

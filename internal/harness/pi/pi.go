@@ -57,7 +57,7 @@ func (Harness) Discover(scan *harness.Scan) {
 	scan.AddFiles(top.Files, ".jsonl", nil)
 	scan.AddStrays(top.Files)
 	parallel.Each(top.Dirs, func(_ int, folder string) {
-		listing := scan.List(folder)
+		listing := scan.ListSessions(folder)
 		scan.AddFiles(listing.Files, ".jsonl", nil)
 		scan.AddStrays(listing.Files)
 		scan.AddStrayFolders(listing)

@@ -3,11 +3,13 @@ package pitfalls
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"skein/internal/core"
+	"skein/internal/safefile"
 )
 
 func (h *home) touch(name string, minute int) {
@@ -164,6 +166,35 @@ func TestDamagedCache(t *testing.T) {
 		}
 		h.wantTitles("intact")
 		h.Append(file, reply(2+minute, "more"))
+	}
+}
+
+func TestAnyDamagedByteOfTheCatalogueIsMended(t *testing.T) {
+	const name = ".cache/skein/catalog"
+	h := newHome(t)
+	h.Write(file, user(0, "intact", `"gitBranch":"trunk"`)+"{broken\n"+
+		record("assistant", 1, `[{"type":"tool_use","id":"t","name":"Write","input":{"file_path":"/app/tax.py"}}]`))
+	look := func() []any {
+		c := h.open()
+		listing, err := c.List(t.Context(), core.Filter{}, 0)
+		h.Check(err)
+		s := listing.Sessions[0]
+		defer func() { h.Check(c.Catalog.Save()) }()
+		return []any{c.View.JSON(s), s.Files(), s.Skips().Count}
+	}
+	want := look()
+	h.equal("files and skips", want[1:], []any{[]string{"/app/tax.py"}, 1})
+	intact, err := os.ReadFile(h.Path(name))
+	h.Check(err)
+	for at := range intact {
+		damaged := slices.Clone(intact)
+		damaged[at] ^= 0x10
+		h.Check(safefile.Replace(h.Path(name), damaged))
+		h.equal(fmt.Sprint("the session, with damage at ", at), look(), want)
+		look()
+		mended, err := os.ReadFile(h.Path(name))
+		h.Check(err)
+		h.equal(fmt.Sprint("the file, two looks after damage at ", at), mended, intact)
 	}
 }
 

@@ -20,13 +20,16 @@ func FuzzCache(f *testing.F) {
 	h.list(core.Filter{})
 	seed, err := os.ReadFile(h.Path(name))
 	h.Check(err)
-	f.Add(seed[:len(seed)-4])
-	f.Add(seed[:len(seed)/2])
-	f.Fuzz(func(t *testing.T, data []byte) {
+	rowsAt := 8 + binary.LittleEndian.Uint64(seed)
+	bulk, rows := seed[:rowsAt], seed[rowsAt:len(seed)-4]
+	f.Add(bulk, rows)
+	f.Add(bulk, rows[:len(rows)/2])
+	f.Fuzz(func(t *testing.T, bulk, rows []byte) {
 		h := &home{Home: harnesstest.Home{TB: t, Dir: h.Dir}}
-		h.Write(name, string(binary.LittleEndian.AppendUint32(slices.Clone(data), wire.Checksum(data))))
+		h.Write(name, string(binary.LittleEndian.AppendUint32(slices.Concat(bulk, rows), wire.Checksum(rows))))
 		for _, s := range h.list(core.Filter{}) {
 			s.Files()
+			core.View{}.JSON(s)
 			if s.Source == nil {
 				t.Errorf("%s is listed, and is in no store", s.ID)
 			}

@@ -35,7 +35,7 @@ func TestARewindInAnEarlierTimeZone(t *testing.T) {
 	rewound := strings.NewReplacer("T10-", "T09-", id, id+"_"+otherID).Replace(rollout)
 	h.Write(rewound, strings.Replace(codex(typed("again")), `"cwd"`, base, 1))
 	s := h.only()
-	h.equal("first prompt, prompts and file", []any{s.Summary().FirstPrompt, s.Summary().Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
+	h.equal("first prompt, prompts and file", []any{s.FirstPrompt(), s.Summary().Prompts, s.Source.Path}, []any{"kept", 2, h.Path(rewound)})
 }
 
 func TestARejectedPatchEditsNothingThoughARemarkCameBetween(t *testing.T) {
@@ -119,7 +119,7 @@ func TestPromptsWithoutEvents(t *testing.T) {
 	h.Write(rollout, codex(item("user", "# AGENTS.md instructions"), item("user", "one"), item("assistant", "1"), item("user", "two"), item("assistant", "2"),
 		item("user", "three"), typed("three"), item("assistant", "3")))
 	s := h.only()
-	h.equal("first prompt and count", []any{s.Summary().FirstPrompt, s.Summary().Prompts}, []any{"one", 3})
+	h.equal("first prompt and count", []any{s.FirstPrompt(), s.Summary().Prompts}, []any{"one", 3})
 }
 
 func TestNoTypedPrompt(t *testing.T) {

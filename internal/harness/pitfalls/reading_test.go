@@ -53,7 +53,7 @@ func TestHeadAndTailWindows(t *testing.T) {
 	filler := strings.Repeat(`{"type":"api-request","body":"`+strings.Repeat("x", 1000)+"\"}\n", 1200)
 	h.Write(file, filler+user(0, "far in")+filler+`{"type":"custom-title","customTitle":"renamed"}`+"\n"+filler)
 	s := h.only()
-	h.equal("title and prompt", []string{s.Title, s.Summary().FirstPrompt}, []string{"renamed", "far in"})
+	h.equal("title and prompt", []string{s.Title, s.FirstPrompt()}, []string{"renamed", "far in"})
 }
 
 func TestUnfinishedLastLine(t *testing.T) {
@@ -119,7 +119,7 @@ func TestOddUnicode(t *testing.T) {
 	} {
 		h := newHome(t)
 		h.Write(file, "\uFEFF"+strings.ReplaceAll(record("user", 0, content), "\n", "\r\n"))
-		h.equal("first prompt", h.only().Summary().FirstPrompt, want)
+		h.equal("first prompt", h.only().FirstPrompt(), want)
 	}
 }
 

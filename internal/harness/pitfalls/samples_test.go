@@ -68,7 +68,7 @@ func TestRecordedSample(t *testing.T) {
 		s := sessions[i]
 		listed++
 		h.equal(name,
-			[]any{s.Harness.Info().Name, s.CWD, s.Label(), s.Summary().FirstPrompt, s.Summary().Prompts, s.ParentID, slices.Sorted(slices.Values(s.Files()))},
+			[]any{s.Harness.Info().Name, s.CWD, s.Label(), s.FirstPrompt(), s.Summary().Prompts, s.ParentID, slices.Sorted(slices.Values(s.Files()))},
 			[]any{want.Harness, want.CWD, cmp.Or(want.Title, want.FirstPrompt), want.FirstPrompt, want.Prompts, want.Parent, slices.Sorted(slices.Values(want.Files))})
 	}
 	h.equal("sessions", len(sessions), listed)
