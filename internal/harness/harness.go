@@ -80,7 +80,7 @@ type Request struct {
 	Before session.Locator // stop here; zero reads to the end
 	Seal   uint64          // if set, fail with ErrRewritten unless what precedes From is unchanged
 	// Sift, if set, lets a source of JSON records show them raw instead of decoding
-	// them. It stops at the first that Sift accepts, and sets Progress.Sifted.
+	// them. It stops at the first that Sift accepts, and sets Progress.Sifted, with that record's position in Next.
 	Sift func(line []byte) bool
 }
 

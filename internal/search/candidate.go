@@ -32,6 +32,8 @@ type place struct {
 	promise    []int // for each term and excluded term, the best weight that it could have here
 	terms      int   // how many of the terms it may hold
 	read       bool
+	verdict    verdict
+	index.Doc  // zero for the whole transcript
 }
 
 // classIn counts a subagent's brief as a reply, since an agent wrote it.
@@ -172,6 +174,9 @@ func (r *reader) plan(c *candidate) {
 	c.ranges = []*place{}
 	r.eachPlace(c, func(t *catalog.Transcript, doc int, promise []int) {
 		p := &place{transcript: t, doc: doc, promise: slices.Clone(promise)}
+		if doc >= 0 {
+			p.Doc = r.Index.Doc(doc)
+		}
 		for _, weight := range promise[:len(r.terms)] {
 			p.terms += min(weight, 1)
 		}

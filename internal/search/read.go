@@ -4,12 +4,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"skein/internal/harness"
 	"skein/internal/index"
 	"skein/internal/session"
-	"skein/internal/words"
 )
 
 // reader looks for a query's terms in real text. It belongs to one goroutine at a time.
@@ -45,13 +43,12 @@ func (r *reader) readLabels(c *candidate) {
 // read looks in one range. One that cannot be read, because its file has just gone, holds nothing.
 func (r *reader) read(c *candidate, p *place) {
 	p.read = true
-	t := p.transcript
-	request, only := harness.Request{Detail: harness.Text}, index.Doc{}
-	if p.doc >= 0 {
-		only = r.Index.Doc(p.doc)
-		if request.From, request.Before = only.From, only.Before; only.Class != index.Tool {
-			request.Detail = harness.Speech
-		}
+	if r.sift(c, p); p.verdict == barren {
+		return
+	}
+	t, request := p.transcript, harness.Request{Detail: harness.Text, From: p.From, Before: p.Before}
+	if p.Class != index.Tool {
+		request.Detail = harness.Speech
 	}
 	forked, detail := inheritedBefore(t), sync.OnceValue(func() *session.Detail { d := t.Detail(); return &d })
 	visit := func(record *session.Record) bool {
@@ -59,7 +56,7 @@ func (r *reader) read(c *candidate, p *place) {
 			block := &record.Blocks[i]
 			stored, searched := index.ClassOf(block.Kind)
 			class := classIn(t, stored)
-			if !searched || block.Text == "" || p.doc >= 0 && stored != only.Class || !r.looksIn(class) {
+			if !searched || block.Text == "" || p.doc >= 0 && stored != p.Class || !r.looksIn(class) {
 				continue
 			}
 			match := Match{
@@ -72,12 +69,6 @@ func (r *reader) read(c *candidate, p *place) {
 			r.consider(c, block.Text, match)
 		}
 		return r.mayImprove(c, p)
-	}
-	if request.Sift = r.sifter(p); request.Sift != nil {
-		if progress, err := t.ReadWhile(r.ctx, request, visit); err != nil || !progress.Sifted {
-			return
-		}
-		request.Sift = nil
 	}
 	_, _ = t.ReadWhile(r.ctx, request, visit)
 }
@@ -98,22 +89,6 @@ func (r *reader) mayExclude(p *place) bool {
 
 func (r *reader) mayBeCloser(c *candidate, p *place) bool {
 	return len(r.terms) > 1 && p.terms == len(r.terms) && c.closeness < closest
-}
-
-// sifter returns a test of raw lines for a range that is likely to hold none of its terms.
-func (r *reader) sifter(p *place) func(line []byte) bool {
-	var sieves []*sieve
-	for i, t := range slices.Concat(r.terms, r.excluded) {
-		if p.promise[i] > 0 && (r.certain[i] || len(t.sieve.chains) == 0) {
-			return nil
-		} else if p.promise[i] > 0 {
-			sieves = append(sieves, &t.sieve)
-		}
-	}
-	return func(line []byte) bool {
-		r.folded = words.Fold(r.folded[:0], unsafe.String(unsafe.SliceData(line), len(line)))
-		return slices.ContainsFunc(sieves, func(s *sieve) bool { return s.passes(r.folded) })
-	}
 }
 
 // consider matches one block of text, and keeps it for each term that it improves on.

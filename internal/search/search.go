@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"skein/internal/catalog"
 	"skein/internal/index"
@@ -121,6 +122,8 @@ type searcher struct {
 	present [][]index.Presence
 	certain []bool // for each, whether "may" is "does"
 	exact   bool   // all are certain
+
+	barren, promising atomic.Int64 // how many ranges have had each verdict
 }
 
 // candidates returns the sessions that the index and their labels do not rule out.

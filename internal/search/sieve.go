@@ -52,7 +52,21 @@ func (s *sieve) require(segments []string) {
 
 // passes takes a line in folded form.
 func (s *sieve) passes(line []byte) bool {
-	return !slices.ContainsFunc(s.chains, func(c chain) bool { return !c.mayBeIn(line) }) || s.mayBeEscapedIn(line)
+	// Text may be JSON inside JSON, and then a string's own backslashes cannot be told from escapes. So each depth is tried.
+	const deepest = 3
+	missing := s.chains
+	for depth := 0; ; depth++ {
+		at := slices.IndexFunc(missing, func(c chain) bool { return !c.mayBeIn(line) })
+		if at < 0 {
+			return true
+		}
+		matters, opaque := s.weighEscapes(line)
+		if !matters || opaque || depth == deepest {
+			return matters
+		}
+		missing = slices.DeleteFunc(slices.Clone(missing[at:]), func(c chain) bool { return c.mayBeIn(line) })
+		line = unescape(line)
+	}
 }
 
 // mayBeIn allows for a decoder that joins fields: where one ends, the chain may go on at the start of any.
@@ -132,19 +146,49 @@ func skipSpace(text []byte) []byte {
 
 var unicodeEscape = sync.OnceValue(func() words.Needle { return words.NewNeedle(`\u`) })
 
-// mayBeEscapedIn reports whether a line has an escape that may stand for part of the term, or for nothing.
-func (s *sieve) mayBeEscapedIn(line []byte) bool {
+// weighEscapes reports whether a line has an escape that may stand for part of the term, or for nothing,
+// and whether one begins a terminal's sequence, which takes more text with it.
+func (s *sieve) weighEscapes(line []byte) (matters, opaque bool) {
 	escape := unicodeEscape()
 	for at := escape.Index(line, 0); at >= 0; at = escape.Index(line, at+1) {
-		code, err := strconv.ParseUint(string(line[at+2:min(at+6, len(line))]), 16, 16)
-		if err != nil {
-			continue
-		}
-		r := rune(code)
-		folded := words.Fold(nil, string(r))
-		if r == 0x1b || r >= utf8.RuneSelf && !s.ascii || utf16.IsSurrogate(r) || len(folded) == 0 || bytes.ContainsAny(folded, s.letters) {
-			return true
+		if r, ok := escapedAt(line[at:]); r == 0x1b {
+			return true, true
+		} else if ok && !matters {
+			folded := words.Fold(nil, string(r))
+			matters = r >= utf8.RuneSelf && !s.ascii || utf16.IsSurrogate(r) || len(folded) == 0 || bytes.ContainsAny(folded, s.letters)
 		}
 	}
-	return false
+	return matters, false
+}
+
+const escapeSize = len(`\u0000`)
+
+func escapedAt(text []byte) (r rune, ok bool) {
+	if len(text) < escapeSize || string(text[:2]) != `\u` {
+		return 0, false
+	}
+	code, err := strconv.ParseUint(string(text[2:escapeSize]), 16, 16)
+	return rune(code), err == nil
+}
+
+// unescape undoes one depth of a folded line's numbered escapes and doubled backslashes. The others stay, as the sieve knows them.
+func unescape(line []byte) []byte {
+	var out []byte
+	for at := bytes.IndexByte(line, '\\'); at >= 0; at = bytes.IndexByte(line, '\\') {
+		out, line = append(out, line[:at]...), line[at:]
+		r, ok := escapedAt(line)
+		if !ok {
+			out, line = append(out, '\\'), bytes.TrimPrefix(line[1:], []byte{'\\'})
+			continue
+		}
+		line = line[escapeSize:]
+		if low, _ := escapedAt(line); utf16.DecodeRune(r, low) != utf8.RuneError {
+			r, line = utf16.DecodeRune(r, low), line[escapeSize:]
+		}
+		if strings.ContainsRune(whiteSpace, r) {
+			r = ' '
+		}
+		out = utf8.AppendRune(out, r)
+	}
+	return words.Fold(nil, string(append(out, line...)))
 }

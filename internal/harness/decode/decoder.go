@@ -73,7 +73,7 @@ func (d *Decoder) Stopped() bool { return d.stopped }
 // Sift shows stored JSON to the request's Sift, and reports whether to go on.
 func (d *Decoder) Sift(stored string) bool {
 	if !d.stopped && d.request.Sift(unsafe.Slice(unsafe.StringData(stored), len(stored))) {
-		d.progress.Sifted, d.stopped = true, true
+		d.progress.Sifted, d.progress.Next, d.stopped = true, d.at, true
 	}
 	return !d.stopped
 }

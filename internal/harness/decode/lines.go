@@ -170,11 +170,10 @@ func (r *lineReader) decode(line []byte, offset int64, finished bool) {
 	if r.stopped || len(line) == 0 {
 		return
 	}
-	if r.request.Sift != nil {
+	if r.Seek(at); r.request.Sift != nil {
 		r.Sift(view(line))
 		return
 	}
-	r.Seek(at)
 	value, err := r.Parse(line)
 	if err == nil {
 		r.record(value)

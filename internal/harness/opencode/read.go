@@ -99,7 +99,12 @@ func (c *connection) messages(d *decode.Decoder, id string, request harness.Requ
 			return false, err
 		}
 		if request.Sift != nil {
-			return d.Sift(asText(data)) && d.Sift(asText(part)), nil
+			if messageID != m.id {
+				m.id, m.at = messageID, m.at+1
+				d.Seek(m.at)
+				d.Sift(asText(data))
+			}
+			return d.Sift(asText(part)), nil
 		}
 		if messageID != m.id {
 			m.emit(d)
