@@ -173,7 +173,7 @@ func escapedAt(text []byte) (r rune, ok bool) {
 
 // unescape undoes one depth of a folded line's numbered escapes and doubled backslashes. The others stay, as the sieve knows them.
 func unescape(line []byte) []byte {
-	var out []byte
+	out := make([]byte, 0, len(line))
 	for at := bytes.IndexByte(line, '\\'); at >= 0; at = bytes.IndexByte(line, '\\') {
 		out, line = append(out, line[:at]...), line[at:]
 		r, ok := escapedAt(line)
@@ -190,5 +190,5 @@ func unescape(line []byte) []byte {
 		}
 		out = utf8.AppendRune(out, r)
 	}
-	return words.Fold(nil, string(append(out, line...)))
+	return words.Fold(out[:0], string(append(out, line...)))
 }

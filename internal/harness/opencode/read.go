@@ -77,47 +77,43 @@ func undo(d *decode.Decoder, message string) {
 }
 
 func (c *connection) messages(d *decode.Decoder, id string, request harness.Request) error {
-	first, count := max(request.From.At, 1), int64(-1)
-	if request.Before != 0 {
-		count = max(int64(request.Before)-int64(first), 0)
-	}
+	first := max(request.From.At, 1)
 	// One statement is one snapshot, so a writer cannot part a message from its parts.
+	// It follows the index, so that rows come as they are read and a range can end early.
 	query := `select m.id, m.time_created, m.data, p.data from message m left join part p on p.message_id = m.id
-		where m.session_id = ?1 order by m.time_created, m.id, p.id`
-	args := []any{id}
-	if first > 1 || count >= 0 {
-		query = strings.Replace(query, "m.session_id = ?1",
-			"m.id in (select id from message where session_id = ?1 order by time_created, id limit ?2 offset ?3)", 1)
-		args = append(args, count, int64(first-1))
-	}
+		where m.session_id = ?1 and (m.time_created, m.id) >=
+			(select time_created, id from message where session_id = ?1 order by time_created, id limit 1 offset ?2)
+		order by m.time_created, m.id, p.id`
 	m := message{at: first - 1}
-	err := c.each(query, args, func(rows *sql.Rows) (bool, error) {
+	err := c.each(query, []any{id, int64(first - 1)}, func(rows *sql.Rows) (bool, error) {
 		var messageID string
 		var created int64
 		var data, part any // scanning into any takes the driver's copy as it is
 		if err := rows.Scan(&messageID, &created, &data, &part); err != nil {
 			return false, err
 		}
-		if request.Sift != nil {
-			if messageID != m.id {
-				m.id, m.at = messageID, m.at+1
-				d.Seek(m.at)
-				d.Sift(asText(data))
-			}
-			return d.Sift(asText(part)), nil
-		}
 		if messageID != m.id {
-			m.emit(d)
+			if request.Before != 0 && m.at+1 >= request.Before {
+				return false, nil
+			} else if request.Sift == nil {
+				m.emit(d)
+			}
 			m = message{id: messageID, at: m.at + 1, created: created, data: asText(data), parts: m.parts[:0]}
+			if request.Sift != nil {
+				d.Seek(m.at)
+				d.Sift(m.data)
+			}
 		}
-		if part != nil {
+		if request.Sift != nil {
+			d.Sift(asText(part))
+		} else if part != nil {
 			m.parts = append(m.parts, asText(part))
 		}
 		return !d.Stopped(), nil
 	})
 	switch {
 	case err != nil, request.Sift != nil:
-	case m.at == 0 && count < 0:
+	case m.at == 0 && request.Before == 0:
 		c.reportNewerTurns(d, id)
 	case !d.Stopped():
 		m.emit(d)
