@@ -46,7 +46,7 @@ func newDriver(t *testing.T, width, height int, options Options) *driver {
 		d.timers[wait] = append(d.timers[wait], then)
 		return nil
 	}
-	d.pending = append(d.pending, d.Init())
+	d.pending = append(d.pending, d.recallSide())
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.lookAgain()
 	return d
@@ -81,7 +81,7 @@ func (d *driver) lookAgain() {
 
 // send passes a message on, and leaves the work that it starts for settle.
 func (d *driver) send(msg tea.Msg) {
-	_, cmd := d.Update(msg)
+	cmd := d.update(msg)
 	d.pending = append(d.pending, cmd)
 }
 

@@ -21,7 +21,6 @@ type model struct {
 	after func(time.Duration, update) tea.Cmd
 
 	width, height int
-	begun         bool        // there is something to draw, or it is too long in coming
 	shade         term.Colour // behind the selected row, once the terminal has told its background
 	look          core.Look
 	progress      progress
@@ -64,18 +63,14 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, m.recallSide(), m.after(staleAfter, func(m *model) tea.Cmd { m.begun = true; return nil }))
-}
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (m *model) update(msg tea.Msg) tea.Cmd {
 	cmds := []tea.Cmd{m.handle(msg), m.sync()}
 	for len(m.held) > 0 && !m.awaitsRows() && !m.actsBriefly() {
 		key := m.held[0]
 		m.held = m.held[1:]
 		cmds = append(cmds, m.press(key), m.sync())
 	}
-	return m, tea.Batch(cmds...)
+	return tea.Batch(cmds...)
 }
 
 func (m *model) handle(msg tea.Msg) tea.Cmd {

@@ -275,7 +275,7 @@ func TestTheSideIsRemembered(t *testing.T) {
 	d.keys(alt("o"))
 	d.shows("No orchestrator has run")
 	d.sessions = sessionList{}
-	d.pending = append(d.pending, d.Init())
+	d.pending = append(d.pending, d.recallSide())
 	d.settle()
 	d.shows("No orchestrator has run")
 }

@@ -105,7 +105,7 @@ func (m *model) syncSessions() tea.Cmd {
 	look, within := m.look, l.within
 	return l.job.start(m.ctx, func(ctx context.Context) update {
 		if typed { // the key's echo goes first, since a search takes every core
-			time.Sleep(time.Second / framesPerSecond)
+			time.Sleep(2 * time.Millisecond)
 		}
 		options := core.SearchOptions{Query: want.text, Limit: want.limit}
 		switch want.scope {
@@ -124,7 +124,7 @@ func (m *model) syncSessions() tea.Cmd {
 			groups, err = orchestrations(ctx, look, want.text)
 		}
 		return func(m *model) tea.Cmd {
-			l.within, m.begun = within, true
+			l.within = within
 			before := l.shown.question
 			before.delegates = want.delegates // revealing them moves nothing
 			fresh := want.question != before

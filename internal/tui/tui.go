@@ -1,6 +1,6 @@
 // Package tui is the browser. It shows what core publishes, and calls core for every action.
 //
-// One model owns the screen, and Update does no I/O:
+// One model owns the screen, and its update does no I/O:
 //
 //	follow.Follower ── a Look after each change ──▶ model ── sync ──▶ jobs: search, preview, agents
 //	keys and mouse ─────────────────────────────▶       ── act ───▶ a Core of the action's own
@@ -20,6 +20,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	xterm "golang.org/x/term"
 
 	"skein/internal/core"
 	"skein/internal/follow"
@@ -57,11 +58,12 @@ func Run(ctx context.Context, terminal osenv.Env, options Options) (command stri
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	ctx, stop := context.WithCancel(ctx)
 	m := newModel(ctx, options)
-	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithEnvironment(terminal.Vars),
+	m.width, m.height, _ = xterm.GetSize(int(out.Fd())) // the program tells it too, but only after Init
+	o := newOpening(m, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithEnvironment(terminal.Vars),
 		tea.WithColorProfile(profileOf(terminal)), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler())
 	var following sync.WaitGroup
-	following.Go(func() { m.follower(program.Send).Run(ctx) })
-	_, err = program.Run()
+	following.Go(func() { m.follower(o.send).Run(ctx) })
+	_, err = o.program.Run()
 	stop()
 	following.Wait() // so that what was indexed is kept
 	if errors.Is(err, context.Canceled) || err == nil && !m.chose {

@@ -69,7 +69,7 @@ func (m *model) View() tea.View {
 	var s screen
 	m.mouse.zones = nil
 	switch {
-	case m.width == 0, !m.begun:
+	case m.width == 0:
 	case m.width < 24 || m.height < 5:
 		s.lines = []string{"Too small"}
 	default:
