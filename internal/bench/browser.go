@@ -30,7 +30,7 @@ func browserRows() []row {
 			p95 := times[(len(times)*95+99)/100-1]
 			return result{
 				value: milliseconds(p95), ratio: fmt.Sprintf("median %s, of %d keys", milliseconds(median(times)), len(times)),
-				target: milliseconds(limit), memory: megabytes(typed.memory), met: p95 <= limit,
+				target: milliseconds(limit) + ", " + megabytes(warmMemory), memory: megabytes(typed.memory), met: p95 <= limit && typed.memory <= warmMemory,
 			}, nil
 		}}
 	}

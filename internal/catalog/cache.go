@@ -44,6 +44,7 @@ type cache struct {
 	dir, version string
 	once         bool
 	load         func()
+	mapped       [][]byte
 	rows         []*Transcript // as saved, in the order of their ids; then newer ones
 	room         []Session     // for the first assembly, made while the stores are walked
 	byKey        map[uint64]*Transcript
@@ -94,7 +95,7 @@ func (c *cache) read(name string) (rows []Transcript) {
 	if err != nil {
 		return nil
 	}
-	if !c.once {
+	if c.mapped = append(c.mapped, data); !c.once {
 		runtime.AddCleanup(c, func(release func()) { release() }, release)
 	}
 	if wire.OpenWithBulk(data, c.own, c.version, func(w, bulk *wire.Codec) {

@@ -7,6 +7,7 @@ package catalog
 import (
 	"errors"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"skein/internal/harness"
 	"skein/internal/osenv"
 	"skein/internal/proc"
+	"skein/internal/safefile"
 )
 
 // Options say where to look and what to keep.
@@ -150,6 +152,14 @@ func (c *Catalog) Transcript(key uint64) *Transcript {
 		return t
 	}
 	return nil
+}
+
+// Rest lets the cache's files leave memory. They come back from the system's cache as they are read.
+func (c *Catalog) Rest() {
+	for _, file := range c.cache.mapped {
+		safefile.Evict(file)
+	}
+	runtime.KeepAlive(c.cache)
 }
 
 // Save stores what was read. A cache that cannot be written costs only speed.

@@ -39,6 +39,7 @@ func (l Look) Browse(ctx context.Context, options SearchOptions) (result SearchR
 	if result.Query, err = search.Parse(options.Query, false); err != nil {
 		return result, err
 	}
+	l.Catalog.Rest() // or the rows that were drawn and the index would be in memory together
 	only := options.Filter.Only
 	options.Filter.Only = func(s *catalog.Session) bool { return isWhole(s) && (only == nil || only(s)) }
 	if options.IndexedOnly = true; result.Query.HasText() {

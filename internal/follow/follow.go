@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -61,7 +62,7 @@ func (f Follower) Run(ctx context.Context) {
 // glance publishes what can be shown soonest.
 func (f Follower) glance(ctx context.Context) *core.Core {
 	quiet := f.Options
-	quiet.Progress, quiet.Once = nil, true
+	quiet.Progress = nil
 	c, err := core.Open(quiet)
 	if err == nil {
 		_, err = c.List(ctx, core.Filter{}, core.FirstScreens)
@@ -76,6 +77,7 @@ func (f Follower) glance(ctx context.Context) *core.Core {
 	case <-ctx.Done():
 	}
 	_ = c.Catalog.Save() // it spares the next look the same reading
+	runtime.GC()         // the first collection is put off for a quick start, and the next look would pile onto its garbage
 	core.Look{Core: c}.LoadIndex()
 	if !unread {
 		return c

@@ -172,8 +172,8 @@ func (x *Index) Runs(key uint64) iter.Seq[Run] {
 
 // Classes returns the Class of each of its documents, or nil if their segment is damaged.
 func (r Run) Classes() []byte {
-	if table := r.segment.table(); table != nil {
-		return table[r.First-r.segment.base : r.End-r.segment.base]
+	if classes := r.segment.classOf(); classes != nil {
+		return classes[r.First-r.segment.base : r.End-r.segment.base]
 	}
 	return nil
 }

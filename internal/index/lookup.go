@@ -62,7 +62,7 @@ func (x *Index) Lookup(terms ...Term) []Found {
 				mu.Unlock()
 			}
 			if Any(docs) {
-				s.table() // while its pages are still in memory
+				s.classOf() // while its pages are still in memory
 			}
 		}
 	})

@@ -53,7 +53,7 @@ type segment struct {
 	mapped   bool
 	verified []atomic.Bool
 	damaged  atomic.Bool
-	table    func() []byte // a copy of classes and docs, which are read at random
+	classOf  func() []byte // a copy of classes, which every search reads at random
 	base     int           // the number of its first document in the whole index
 }
 
@@ -66,7 +66,7 @@ func (s *segment) code(c *wire.Codec) {
 }
 
 func (s *segment) attach(data []byte) {
-	s.mapped, s.table = false, sync.OnceValue(func() []byte { return bytes.Clone(s.read(s.classes, s.pairs)) })
+	s.mapped, s.classOf = false, sync.OnceValue(func() []byte { return bytes.Clone(s.read(s.classes, s.docs)) })
 	s.data, s.verified = data, make([]atomic.Bool, len(s.checksums)/4)
 	s.damaged.Store(len(data) != s.size)
 }
@@ -105,27 +105,32 @@ func (s *segment) read(from, to int) []byte {
 	return s.data[from:to]
 }
 
+// fields returns a document's five numbers, and false if the segment is damaged.
+func (s *segment) fields(number int) (fields [docSize / 8]uint64, ok bool) {
+	data := s.read(s.docs+number*docSize, s.docs+(number+1)*docSize)
+	for i := range len(data) / 8 {
+		fields[i] = binary.LittleEndian.Uint64(data[8*i:])
+	}
+	runtime.KeepAlive(s)
+	return fields, data != nil
+}
+
 func (s *segment) doc(number int) Doc {
-	table := s.table()
-	if table == nil {
+	classes := s.classOf()
+	field, ok := s.fields(number)
+	if !ok {
 		return Doc{Before: 1}
 	}
-	fields := table[s.count()+number*docSize:]
-	field := func(i int) uint64 { return binary.LittleEndian.Uint64(fields[8*i:]) }
 	return Doc{
-		Class: Class(table[number]), From: session.Cursor{At: session.Locator(field(0)), Memo: field(1)},
-		Before: session.Locator(field(2)), Latest: int64(field(3)),
+		Class: Class(classes[number]), From: session.Cursor{At: session.Locator(field[0]), Memo: field[1]},
+		Before: session.Locator(field[2]), Latest: int64(field[3]),
 	}
 }
 
 func (s *segment) pairsOf(number int) pairFilter {
-	table := s.table()
-	if table == nil {
-		return nil
-	}
-	place := binary.LittleEndian.Uint64(table[s.count()+number*docSize+32:])
-	start := s.pairs + int(place>>32)
-	return s.read(start, start+int(uint32(place)))
+	field, _ := s.fields(number)
+	start := s.pairs + int(field[4]>>32)
+	return s.read(start, start+int(uint32(field[4])))
 }
 
 // walker goes through a segment's words in order, keeping its place in the postings.
@@ -134,10 +139,11 @@ type walker struct {
 	vocabulary, table []byte
 	word, list        int // where the current word and its list start
 	groupEnd          int // in vocabulary
+	evicted           int // the postings before this have left memory
 }
 
 func (s *segment) walk(vocabularyEnd int) walker {
-	return walker{segment: s, vocabulary: s.read(0, vocabularyEnd), table: s.read(s.groups, s.classes)}
+	return walker{segment: s, vocabulary: s.read(0, vocabularyEnd), table: s.read(s.groups, s.classes), evicted: (s.postings + pageSize) &^ (pageSize - 1)}
 }
 
 func (w *walker) group(i int) (word, list int) {
@@ -154,6 +160,10 @@ func (w *walker) seek(at int) (word, list []byte) {
 		w.word, w.list = w.group(next - 1)
 		var listsEnd int
 		w.groupEnd, listsEnd = w.group(next)
+		if passed := w.list &^ (1<<19 - 1); w.mapped && passed > w.evicted { // a letter or two is in words all along it
+			safefile.Evict(w.data[w.evicted:passed])
+			w.evicted = passed
+		}
 		w.read(w.list, listsEnd)
 	}
 	for !w.damaged.Load() {

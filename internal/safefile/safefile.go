@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -65,8 +66,13 @@ func IsTemporary(name string) bool { return strings.HasPrefix(name, tempPrefix) 
 
 func bytesOf(data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
+		// Linux caches a file in pieces as large as its writes, and maps a whole piece for a reader of one byte.
+		for piece := range slices.Chunk(data, 128<<10) {
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
