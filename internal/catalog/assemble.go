@@ -99,14 +99,14 @@ func (c *Catalog) mergeCopies() {
 
 // precedes tells an earlier part of a session from a copy of it. Some old formats began a new file at a compaction.
 func (s *Session) precedes(rest *Session) bool {
-	return s.Source.Superseded && !s.Source.Kept && s.Summary().Started.Before(rest.Summary().Started) &&
-		(s.pending() || s.LastEntry().Before(rest.Summary().Started))
+	return s.Source.Superseded && !s.Source.Kept && s.Started().Before(rest.Started()) &&
+		(s.pending() || s.LastEntry().Before(rest.Started()))
 }
 
 // original returns the session, at the end of sorted, of which s is a copy; else s.
 func original(sorted []*Session, s *Session) *Session {
 	for i := len(sorted) - 1; i >= 0 && sorted[i].ID == s.ID && sorted[i].Harness == s.Harness; i-- {
-		if !s.Harness.Info().ReusesIDs || sorted[i].Summary().Started.Equal(s.Summary().Started) {
+		if !s.Harness.Info().ReusesIDs || sorted[i].Started().Equal(s.Started()) {
 			return sorted[i]
 		}
 	}

@@ -22,7 +22,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 8
+const format = 9
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {

@@ -21,7 +21,8 @@ type row struct {
 
 	id, title, cwd string
 	elder          string // the id of a subagent's owner, or of a fork's parent
-	lastHuman      int64  // in milliseconds
+	started        int64  // in milliseconds
+	lastHuman      int64
 	lastActive     int64
 	origin         uint64
 	traits         traits
@@ -41,6 +42,7 @@ const (
 	archived
 	unknownFormat
 	hashedFolder
+	skipped
 )
 
 func (r *row) is(trait traits) bool { return r.traits&trait != 0 }
@@ -63,6 +65,7 @@ func (r *row) code(w, bulk *wire.Codec) {
 	w.String(&r.title)
 	w.Repeated(&r.cwd)
 	w.String(&r.elder)
+	wire.Int(w, &r.started)
 	wire.Int(w, &r.lastHuman)
 	wire.Int(w, &r.lastActive)
 	w.Hash(&r.origin)
@@ -78,11 +81,12 @@ func (r *row) code(w, bulk *wire.Codec) {
 // describe puts what reading has told into the row. An id that the store gives overrides the records'.
 func (r *row) describe(id string, s session.Summary, detail session.Detail, skips Skips) {
 	r.id, r.title, r.cwd, r.elder = cmp.Or(id, s.ID), ownTitle(s.Title), s.CWD, s.ParentID
-	r.origin, r.lastHuman, r.lastActive, r.traits = s.Origin, wire.Millis(s.LastHuman), wire.Millis(s.LastActive), 0
+	r.started, r.lastHuman, r.lastActive = wire.Millis(s.Started), wire.Millis(s.LastHuman), wire.Millis(s.LastActive)
+	r.origin, r.traits = s.Origin, 0
 	if s.Helper {
 		r.elder = s.Owner
 	}
-	for bit, holds := range [...]bool{s.Spoken, s.Helper, s.Archived, s.Unknown != "", s.CWDHash != ""} {
+	for bit, holds := range [...]bool{s.Spoken, s.Helper, s.Archived, s.Unknown != "", s.CWDHash != "", skips.Count > 0} {
 		if holds {
 			r.traits |= 1 << bit
 		}
@@ -129,7 +133,9 @@ func (t *Transcript) Detail() (detail session.Detail) {
 
 // Skips returns the records that could not be read.
 func (t *Transcript) Skips() (skips Skips) {
-	t.open(body.detail, func(w *wire.Codec) { new(session.Detail).Code(w); skips.code(w) })
+	if t.is(skipped) {
+		t.open(body.detail, func(w *wire.Codec) { new(session.Detail).Code(w); skips.code(w) })
+	}
 	return skips
 }
 
@@ -158,6 +164,9 @@ func (t *Transcript) HasUnknownFormat() bool { return t.is(unknownFormat) }
 
 // Lineage is equal for transcripts that are copies of one another, and zero where that cannot be told.
 func (t *Transcript) Lineage() uint64 { return t.origin }
+
+// Started returns when it began.
+func (t *Transcript) Started() time.Time { return wire.FromMillis(t.started) }
 
 // LastPrompt returns when a person last typed into it.
 func (t *Transcript) LastPrompt() time.Time { return wire.FromMillis(t.lastHuman) }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -82,14 +83,25 @@ func (s *Session) Tokens() (total session.Tokens) {
 func (s *Session) Files() []string {
 	files := []string{}
 	seen := map[string]bool{}
-	for _, t := range s.Transcripts() {
-		for _, file := range t.Detail().Files {
-			if file = session.JoinPath(cmp.Or(t.cwd, s.CWD), file); !seen[file] {
-				seen[file], files = true, append(files, file)
-			}
+	for file := range s.Edits() {
+		if !seen[file] {
+			seen[file], files = true, append(files, file)
 		}
 	}
 	return files
+}
+
+// Edits is Files, in which one may come twice.
+func (s *Session) Edits() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, t := range s.Transcripts() {
+			for _, file := range t.Detail().Files {
+				if !yield(session.JoinPath(cmp.Or(t.cwd, s.CWD), file)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Permissions returns the level that the session last ran with.

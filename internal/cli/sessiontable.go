@@ -140,7 +140,7 @@ func (t sessionTable) moment(at time.Time) string {
 }
 
 func (t sessionTable) duration(s *catalog.Session) string {
-	if s.Summary().Started.IsZero() {
+	if s.Started().IsZero() {
 		return "-"
 	}
 	return term.Duration(t.core.Duration(s))

@@ -64,7 +64,7 @@ func (p *textPage) write(s *catalog.Session, d core.Details) {
 	p.field("Model", safetext.Line(s.Summary().Model))
 	p.field("Permissions", d.Permissions.String())
 	p.parent(s)
-	p.field("Started", p.moment(s.Summary().Started))
+	p.field("Started", p.moment(s.Started()))
 	p.field("Last human", p.moment(s.LastPrompt()))
 	p.field("Last active", p.moment(s.LastActive))
 	p.field("Prompts", term.Count(int64(d.Prompts)))

@@ -46,7 +46,7 @@ func (c *Core) bindChildren() {
 }
 
 func (c *Core) couldBeChild(s *catalog.Session, l store.Launch) bool {
-	born := session.Later(s.Summary().Started, s.Summary().ForkedAt)
+	born := session.Later(s.Started(), s.Summary().ForkedAt)
 	if s.Harness.Info().Name != l.Session.Harness || s.Origin.Kind != "" || KeyOf(s) == l.Origin.Parent ||
 		born.Before(l.Started.Add(-clockSlack)) || born.After(l.Started.Add(bornWithin)) ||
 		catalog.Resolved(s.CWD) != catalog.Resolved(l.Dir) {

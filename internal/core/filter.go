@@ -132,12 +132,15 @@ func (c *Core) dirTest(dir string) (test, error) {
 
 // fileTest also takes a relative path as the end of one, which finds the same file in other worktrees.
 func (c *Core) fileTest(file string) (test, error) {
-	spellings, ending := c.spellings(file), "/"+session.Comparable(file)
+	spellings, bare, ending := c.spellings(file), isBareName(file), session.Comparable(file)
 	return func(s *catalog.Session) bool {
-		return slices.ContainsFunc(s.Files(), func(edited string) bool {
-			return slices.ContainsFunc(spellings, func(path string) bool { return session.Within(edited, path) }) ||
-				isBareName(file) && strings.HasSuffix("/"+session.Comparable(edited), ending)
-		})
+		for edited := range s.Edits() {
+			if folder, ends := strings.CutSuffix(session.Comparable(edited), ending); bare && ends && (folder == "" || folder[len(folder)-1] == '/') ||
+				slices.ContainsFunc(spellings, func(path string) bool { return session.Within(edited, path) }) {
+				return true
+			}
+		}
+		return false
 	}, nil
 }
 

@@ -93,7 +93,7 @@ func isCovered(rescued *catalog.Transcript) bool {
 	return slices.ContainsFunc(rescued.Session.Transcripts(), func(t *catalog.Transcript) bool {
 		return !t.Source.Kept && t.IsRead() && t.ID() == rescued.ID() &&
 			t.Summary().Prompts >= rescued.Summary().Prompts && !t.LastEntry().Before(rescued.LastEntry()) &&
-			!t.Summary().Started.After(rescued.Summary().Started)
+			!t.Started().After(rescued.Started())
 	})
 }
 

@@ -106,10 +106,10 @@ func ForkedAt(s *catalog.Session) time.Time {
 		return s.Origin.Time
 	case s.ParentID == "":
 		return time.Time{}
-	case s.Summary().ForkedAt.IsZero() && s.Parent != nil && !s.Summary().Started.After(s.Parent.Summary().Started):
+	case s.Summary().ForkedAt.IsZero() && s.Parent != nil && !s.Started().After(s.Parent.Started()):
 		return time.Time{} // its start is a copy of its parent's
 	}
-	return session.Later(s.Summary().ForkedAt, s.Summary().Started)
+	return session.Later(s.Summary().ForkedAt, s.Started())
 }
 
 // Kind says how a session came from its parent, or "" if it has none.
@@ -186,7 +186,7 @@ func (v View) RelativeJSON(r *Relative) RelativeJSON {
 
 // withKin reads every transcript that could be a session's parent or child, and looks the session up again.
 func (c *Core) withKin(ctx context.Context, s *catalog.Session) (_ *catalog.Session, children []*catalog.Session, err error) {
-	key, started := KeyOf(s), s.Summary().Started
+	key, started := KeyOf(s), s.Started()
 	var kin []*catalog.Session
 	for _, other := range c.Catalog.Sessions() {
 		// An unread session is placed at the latest time that it could have.

@@ -106,7 +106,7 @@ func (c *Core) Show(ctx context.Context, s *catalog.Session) (Details, error) {
 // Duration returns how long a session has lasted. It runs on while the session does.
 func (c *Core) Duration(s *catalog.Session) time.Duration {
 	if s.State == catalog.Running {
-		return c.Now.Sub(s.Summary().Started)
+		return c.Now.Sub(s.Started())
 	}
-	return s.LastActive.Sub(s.Summary().Started)
+	return s.LastActive.Sub(s.Started())
 }

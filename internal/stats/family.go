@@ -45,7 +45,7 @@ func families(sessions []*catalog.Session) [][]*catalog.Session {
 	}
 	for _, group := range groups {
 		slices.SortStableFunc(group, func(a, b *catalog.Session) int {
-			return cmp.Or(depth[a]-depth[b], a.Summary().Started.Compare(b.Summary().Started), a.LastActive.Compare(b.LastActive))
+			return cmp.Or(depth[a]-depth[b], a.Started().Compare(b.Started()), a.LastActive.Compare(b.LastActive))
 		})
 	}
 	return groups
@@ -108,7 +108,7 @@ func (seen *sightings) isCopy(s *catalog.Session, spend *session.Spend) bool {
 	// Some ids are only counters, which a fork and its parent both go on with. So
 	// a copy with a new time must also have been written as the fork was made.
 	at, known := seen.byKey[key]
-	forkedAt := s.Summary().Started.UnixMilli()
+	forkedAt := s.Started().UnixMilli()
 	if known && (at == spend.At || s.ParentID != "" && at < forkedAt && spend.At < forkedAt+copying) {
 		return true
 	}

@@ -43,7 +43,9 @@ func Decode(data []byte, layout func(*Codec)) error {
 }
 
 // Checksum is the CRC that guards cached bytes.
-func Checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
+func Checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Seal encodes a whole file after dst: the version, the contents and a checksum.
 func Seal(dst []byte, version string, layout func(*Codec)) []byte {
@@ -110,12 +112,22 @@ func Int[T ~int | ~int32 | ~int64 | ~uint8 | ~uint32 | ~uint64](c *Codec, v *T) 
 		c.buf = binary.AppendVarint(c.buf, int64(*v))
 		return
 	}
+	*v = T(c.varint())
+}
+
+func (c *Codec) varint() int64 {
+	if len(c.buf) > 0 && c.buf[0] < 0x80 && c.buf[0]&1 == 0 { // most are small
+		value := int64(c.buf[0] >> 1)
+		c.buf = c.buf[1:]
+		return value
+	}
 	value, n := binary.Varint(c.buf)
 	if n <= 0 {
 		c.Fail()
-		return
+		return 0
 	}
-	*v, c.buf = T(value), c.buf[n:]
+	c.buf = c.buf[n:]
+	return value
 }
 
 // Hash codes a value whose 64 bits are all in use.
@@ -161,9 +173,11 @@ func (c *Codec) BytesIn(other *Codec, v *[]byte) {
 
 // String codes a string.
 func (c *Codec) String(v *string) {
-	b := unsafe.Slice(unsafe.StringData(*v), len(*v))
-	if c.Bytes(&b); c.decoding {
+	if c.decoding {
+		b := c.take(uint64(c.varint()))
 		*v = unsafe.String(unsafe.SliceData(b), len(b))
+	} else {
+		c.buf = append(binary.AppendVarint(c.buf, int64(len(*v))), *v...)
 	}
 }
 

@@ -29,7 +29,7 @@ func describe(home Home, c *catalog.Catalog) string {
 		field("fork of", s.ParentID)
 		field("archived", s.Archived)
 		field("subagents", len(s.Helpers))
-		field("started, human, active", clock(s.Summary().Started)+" "+clock(s.LastPrompt())+" "+clock(s.LastActive))
+		field("started, human, active", clock(s.Started())+" "+clock(s.LastPrompt())+" "+clock(s.LastActive))
 		field("prompts", s.Summary().Prompts)
 		field("tokens", s.Tokens().Total())
 		field("files", strings.Join(s.Files(), " "))
