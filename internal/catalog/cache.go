@@ -1,13 +1,10 @@
 package catalog
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +19,7 @@ import (
 )
 
 // format is raised when a layout or the fold changes.
-const format = 9
+const format = 10
 
 // Version names everything that cached results depend on.
 func Version(harnesses []harness.Harness) string {
@@ -80,56 +77,6 @@ func newCache(options Options) *cache {
 		c.room = prefault.Make[Session](len(c.rows) + maxRecent)[:0]
 	})
 	return c
-}
-
-const (
-	settledFile = "catalog"
-	recentFile  = "recent"
-)
-
-func (c *cache) read(name string) (rows []Transcript) {
-	if c.dir == "" {
-		return nil
-	}
-	data, release, err := safefile.Map(filepath.Join(c.dir, name))
-	if err != nil {
-		return nil
-	}
-	if c.mapped = append(c.mapped, data); !c.once {
-		runtime.AddCleanup(c, func(release func()) { release() }, release)
-	}
-	if wire.OpenWithBulk(data, c.own, c.version, func(w, bulk *wire.Codec) {
-		wire.Slice(w, &c.memos, (*memo).code)
-		wire.Slice(w, &rows, func(t *Transcript, w *wire.Codec) { t.cache = c; t.code(w, bulk) })
-	}) != nil {
-		c.memos, c.shrunk = nil, c.shrunk || len(data) > 0
-		return nil
-	}
-	return rows
-}
-
-func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
-	if name == recentFile && len(memos)+len(rows) == 0 {
-		return os.RemoveAll(filepath.Join(c.dir, name))
-	}
-	rows = slices.DeleteFunc(rows, func(t *Transcript) bool { return c.mended[t].data != nil || holdsSecret(t.cwd) })
-	room := 0
-	for _, t := range rows {
-		room += 128 + len(t.data)
-	}
-	defer runtime.KeepAlive(c)
-	return safefile.Replace(filepath.Join(c.dir, name), wire.SealWithBulk(room+64<<10, c.version, func(w, bulk *wire.Codec) {
-		wire.Slice(w, &memos, (*memo).code)
-		wire.Slice(w, &rows, func(t **Transcript, w *wire.Codec) { (*t).code(w, bulk) })
-	}))
-}
-
-// own returns part of a mapped file for keeps. A process that ends soon never releases the file, and so needs no copy.
-func (c *cache) own(mapped []byte) []byte {
-	if c.once {
-		return mapped
-	}
-	return bytes.Clone(mapped)
 }
 
 // mend reads a transcript again because its row is damaged, and has the row left out of the next save.

@@ -53,7 +53,8 @@ type body struct {
 	data                []byte
 }
 
-func (r *row) code(w, bulk *wire.Codec) {
+// code is the layout of a row whose body is at a place in bodies.
+func (r *row) code(w *wire.Codec, bodies []byte, at uint64) {
 	w.Hash(&r.key)
 	w.Hash(&r.stamp)
 	wire.Int(w, &r.size)
@@ -73,8 +74,12 @@ func (r *row) code(w, bulk *wire.Codec) {
 	wire.Int(w, &r.depth)
 	wire.Int(w, &r.summaryAt)
 	wire.Int(w, &r.detailAt)
-	if w.BytesIn(bulk, &r.data); r.summaryAt > r.detailAt || int(r.detailAt) > len(r.data) {
+	size := uint32(len(r.data))
+	wire.Int(w, &size)
+	if wire.Int(w, &at); r.summaryAt > r.detailAt || r.detailAt > size || at > uint64(len(bodies)) || uint64(size) > uint64(len(bodies))-at {
 		w.Fail()
+	} else if w.Decoding() {
+		r.data = bodies[at:][:size]
 	}
 }
 

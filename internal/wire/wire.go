@@ -69,27 +69,6 @@ func Open(data []byte, version string, layout func(*Codec)) error {
 	})
 }
 
-// SealWithBulk is Seal with a second codec, for BytesIn. Its bytes go first and are outside the checksum,
-// so that opening does not touch them.
-func SealWithBulk(room int, version string, layout func(c, bulk *Codec)) []byte {
-	bulk := Codec{buf: make([]byte, 8, room)}
-	sealed := Seal(nil, version, func(c *Codec) { layout(c, &bulk) })
-	binary.LittleEndian.PutUint64(bulk.buf, uint64(len(bulk.buf)-8))
-	return append(bulk.buf, sealed...)
-}
-
-// OpenWithBulk decodes what SealWithBulk wrote. The sealed part passes through own, which may copy it.
-func OpenWithBulk(data []byte, own func([]byte) []byte, version string, layout func(c, bulk *Codec)) error {
-	file, size := Codec{buf: data, decoding: true}, uint64(0)
-	file.Hash(&size)
-	bulk := Codec{buf: file.take(size), decoding: true}
-	return Open(own(file.buf), version, func(c *Codec) {
-		if layout(c, &bulk); bulk.damaged {
-			c.Fail()
-		}
-	})
-}
-
 // Decoding tells the direction, for layouts that rebuild derived fields.
 func (c *Codec) Decoding() bool { return c.decoding }
 
@@ -159,25 +138,19 @@ func (c *Codec) Bool(v *bool) {
 }
 
 // Bytes codes a byte slice.
-func (c *Codec) Bytes(v *[]byte) { c.BytesIn(c, v) }
-
-// BytesIn codes a length here and the bytes in another codec, which decoding then need not touch.
-func (c *Codec) BytesIn(other *Codec, v *[]byte) {
-	n := uint64(len(*v))
-	if Int(c, &n); c.decoding {
-		*v = other.take(n)
+func (c *Codec) Bytes(v *[]byte) {
+	if c.decoding {
+		*v = c.take(uint64(c.varint()))
 	} else {
-		other.buf = append(other.buf, *v...)
+		c.buf = append(binary.AppendVarint(c.buf, int64(len(*v))), *v...)
 	}
 }
 
 // String codes a string.
 func (c *Codec) String(v *string) {
-	if c.decoding {
-		b := c.take(uint64(c.varint()))
+	b := unsafe.Slice(unsafe.StringData(*v), len(*v))
+	if c.Bytes(&b); c.decoding {
 		*v = unsafe.String(unsafe.SliceData(b), len(b))
-	} else {
-		c.buf = append(binary.AppendVarint(c.buf, int64(len(*v))), *v...)
 	}
 }
 
