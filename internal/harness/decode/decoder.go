@@ -35,6 +35,8 @@ type Decoder struct {
 	glued     uint64 // how many records came before this one on its line
 	raw       []byte // the JSON being decoded
 	text      []byte // holds the record's joined strings
+	quoted    []byte // the string being unescaped
+	strings   []byte // those that were, since the last Parse
 	parser    fastjson.Parser
 	nested    fastjson.Parser
 	progress  harness.Progress
@@ -103,6 +105,7 @@ func (d *Decoder) Items(items []*Value) iter.Seq[*Value] {
 // Parse parses a document. The result lasts until the next call.
 func (d *Decoder) Parse(data []byte) (*Value, error) {
 	d.raw, d.oversized = data, d.oversized || len(data) > keptBuffer
+	d.strings = d.strings[:0]
 	if hasTooManyValues(data) {
 		return nil, errManyValues
 	}

@@ -24,7 +24,11 @@ func Str(v *Value, keys ...string) string { return view(v.GetStringBytes(keys...
 
 // Text returns a string field as valid UTF-8.
 func (d *Decoder) Text(v *Value, keys ...string) string {
-	text := Str(v, keys...)
+	v = v.Get(keys...)
+	text, ok := d.unescaped(v)
+	if !ok {
+		text = Str(v)
+	}
 	if strings.Contains(text, `\ud`) || strings.Contains(text, `\uD`) {
 		text = d.replaceLoneSurrogates(text)
 	}
@@ -43,7 +47,11 @@ func (d *Decoder) replaceLoneSurrogates(text string) string {
 	return surrogateEscape().ReplaceAllStringFunc(text, func(escape string) string {
 		spelled, seen := spelledOut[escape]
 		if !seen {
-			spelled = bytes.Contains(d.raw, []byte(`\`+escape))
+			for rest, found := d.raw, true; found && !spelled; {
+				var before []byte
+				before, rest, found = bytes.Cut(rest, []byte(escape))
+				spelled = found && (len(before)-len(bytes.TrimRight(before, `\`)))%2 == 1
+			}
 			spelledOut[escape] = spelled
 		}
 		if spelled {
@@ -77,8 +85,8 @@ func (d *Decoder) Content(v *Value) string {
 // Values returns the strings and numbers inside v, a line each. A secret keeps
 // its field's name where nothing else would tell it from other text.
 func (d *Decoder) Values(v *Value) string {
-	if v == nil || v.Type() == fastjson.TypeString {
-		return d.Text(v)
+	if text := d.Text(v); text != "" || v == nil {
+		return text
 	}
 	start := len(d.text)
 	d.appendValues(start, v)
@@ -88,21 +96,21 @@ func (d *Decoder) Values(v *Value) string {
 func (d *Decoder) appendValues(start int, v *Value) {
 	switch v.Type() {
 	case fastjson.TypeObject:
-		v.GetObject().Visit(func(name []byte, field *Value) {
-			if field.Type() == fastjson.TypeString {
-				d.appendLine(start, redact.Named(view(name), d.Text(field)))
-			} else {
-				d.appendValues(start, field)
-			}
-		})
+		v.GetObject().Visit(func(name []byte, field *Value) { d.appendValue(start, view(name), field) })
 	case fastjson.TypeArray:
 		for _, item := range v.GetArray() {
-			d.appendValues(start, item)
+			d.appendValue(start, "", item)
 		}
-	case fastjson.TypeString:
-		d.appendLine(start, d.Text(v))
 	case fastjson.TypeNumber:
 		d.appendLine(start, v.String())
+	}
+}
+
+func (d *Decoder) appendValue(start int, name string, v *Value) {
+	if text := d.Text(v); text != "" { // before Type, which would unescape it more slowly
+		d.appendLine(start, redact.Named(name, text))
+	} else {
+		d.appendValues(start, v)
 	}
 }
 
