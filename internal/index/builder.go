@@ -20,6 +20,7 @@ type builder struct {
 	docEnds    []int    // in postings
 	docs       []Doc
 	spans      []words.Span
+	pairs      []Pair
 	encoder    encoder
 	repeats    repeats
 	keys       [batchSize]uint64
@@ -63,7 +64,8 @@ func (b *builder) add(doc Doc, folded []byte) {
 	doc.pairs = newPairFilter(doc.Class, len(folded))
 	b.repeats.reset()
 	folded = slices.Grow(folded, slack)
-	for previous := uint32(0); len(folded) > 0; {
+	var previous neighbours
+	for len(folded) > 0 {
 		// A piece at a time keeps the spans in the processor's cache.
 		cut := min(len(folded), 16<<10)
 		if gap := bytes.IndexAny(folded[cut:], " \n"); gap >= 0 {
@@ -72,8 +74,9 @@ func (b *builder) add(doc Doc, folded []byte) {
 			cut = len(folded)
 		}
 		b.spans = words.Split(b.spans[:0], folded[:cut])
-		previous = doc.pairs.addAll(previous, folded, b.spans)
 		for batch := range slices.Chunk(b.spans, batchSize) {
+			b.pairs = previous.pairs(b.pairs, folded, batch)
+			doc.pairs.add(b.pairs)
 			b.post(folded, b.repeats.drop(unsafe.Pointer(&folded[0]), batch))
 		}
 		folded = folded[cut:]

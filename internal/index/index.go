@@ -19,7 +19,7 @@ import (
 )
 
 // format is raised when the layout, the folding or the cutting of words changes.
-const format = " index 7"
+const format = " index 8"
 
 const segmentSuffix = ".seg"
 

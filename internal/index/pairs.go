@@ -1,43 +1,82 @@
 package index
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
 	"skein/internal/words"
 )
 
-// Word positions would double the index, so for phrases each document has a small
-// Bloom filter of its neighbouring words instead. A pair is known by the first
-// byte of the gap and the two on either side of it, which holds even when a phrase
-// starts or ends inside a longer word.
+// Word positions would double the index, so for phrases each document has a small Bloom filter of its neighbouring
+// words instead. Two are known by the gap and the two bytes on either side of it, which holds even when a phrase starts
+// or ends inside a longer word. Common words meet everywhere in twos, so a short word between spaces also enters with both its neighbours.
 
-// Pair stands for two words in a row.
+// Pair stands for two or three words in a row.
 type Pair uint32
 
-func pairOf(tail, head uint32) Pair { return Pair((uint64(tail)<<16 | uint64(head)) * scatter >> 32) }
+const (
+	shortWord = 6
+	spaced    = 1 << 8 // of a gap that starts with white space; the low byte is the first other character in it
+)
 
-// edges returns a word's first two bytes, and its last two with the one after it. All white space counts as zero.
-func edges(text unsafe.Pointer, word words.Span) (head, tail uint32) {
-	single := (word.End - word.Start - 2) >> 31 // -1 or 0; a branch here would be mispredicted
-	mask := uint32(0xffff ^ single&0xff00)
-	after := int32(byte(load(text, word.End)))
-	return uint32(load(text, word.Start)) & mask, uint32(load(text, word.End-2-single))&mask | uint32(after&((' '-after)>>31))<<16
+// neighbours is what the pairs of further words need to know of the last one.
+type neighbours struct {
+	tail   uint64 // the gap after it, and its last two bytes
+	middle uint64 // the pair that it ended, if it may be the middle of three
 }
 
-// Pairs returns the pairs that a document must have if it holds folded text.
-func Pairs(folded []byte) (pairs []Pair) {
-	spans, text := words.Split(nil, folded), unsafe.Pointer(unsafe.SliceData(slices.Grow(folded, slack)))
-	for i := 1; i < len(spans); i++ {
-		a, b := spans[i-1], spans[i]
-		if a.End == 1 || int(b.Start) == len(folded)-1 { // one letter at an edge may be part of any word
-			continue
+// pairs returns the pairs that some words end, using room. The text must have slack.
+// Little here branches on a word, since that would be mispredicted.
+func (n *neighbours) pairs(room []Pair, folded []byte, spans []words.Span) []Pair {
+	room = slices.Grow(room[:0], 2*len(spans))
+	out, text := unsafe.Pointer(unsafe.SliceData(room)), unsafe.Pointer(unsafe.SliceData(folded))
+	tail, middle, count := n.tail, n.middle, uintptr(0)
+	for _, word := range spans {
+		length := int64(word.End - word.Start)
+		single := (length - 2) >> 63 // -1 or 0
+		mask := uint64(0xffff ^ single&0xff00)
+		two := (tail<<16 | load(text, word.Start)&mask) * scatter >> 32
+		if tail>>16 != spaced {
+			middle = 0
 		}
-		_, tail := edges(text, a)
-		head, _ := edges(text, b)
-		pairs = append(pairs, pairOf(tail, head))
+		*(*[2]Pair)(unsafe.Add(out, 4*count)) = [2]Pair{Pair(two), Pair(middle*scatter>>32 ^ two)}
+		count += 1 + uintptr(-middle>>63)
+		if middle = two; tail>>16^spaced|uint64((shortWord-length)>>63) != 0 {
+			middle = 0
+		}
+		tail = load(text, word.End-2-int32(single)) & mask
+		// The length of white space does not count, as it does not in a phrase.
+		at := word.End
+		for visible(load(text, at)) == 0 && int(at)+8 <= len(folded) {
+			at, tail = at+8, tail|spaced<<16
+		}
+		x := load(text, at)
+		tail |= ^visible(x)&0x80<<17 | uint64(punctuation[byte(x>>(bits.TrailingZeros64(visible(x)|1<<63)&56))])<<16
 	}
-	return pairs
+	n.tail, n.middle = tail, middle
+	return room[:count]
+}
+
+// visible sets the high bit of the first of eight bytes that is not white space, and of none before it.
+func visible(x uint64) uint64 { return (x | (x + 0x5f5f5f5f5f5f5f5f)) & 0x8080808080808080 }
+
+// punctuation is zero for a byte that may begin a word.
+var punctuation = func() (table [256]byte) {
+	for _, c := range []byte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~") {
+		table[c] = c
+	}
+	return table
+}()
+
+// Pairs returns the pairs that a document must have if it holds folded text.
+func Pairs(folded []byte) []Pair {
+	// One letter at an edge may be part of any word.
+	spans := slices.DeleteFunc(words.Split(nil, folded), func(word words.Span) bool { return word.End == 1 || int(word.Start) == len(folded)-1 })
+	if len(spans) == 0 {
+		return nil
+	}
+	return new(neighbours).pairs(nil, slices.Grow(folded, slack), spans)[1:] // the first word's is with nothing
 }
 
 // pairFilter is the Bloom filter of one document.
@@ -46,25 +85,20 @@ type pairFilter []byte
 // newPairFilter spends more bits on prompts and replies: they are few, and are read first.
 func newPairFilter(class Class, textSize int) pairFilter {
 	if class == Tool {
-		return make(pairFilter, 16+textSize/48)
+		return make(pairFilter, 16+textSize/43)
 	}
-	return make(pairFilter, 16+textSize/8)
+	return make(pairFilter, 16+textSize/9)
 }
 
 func (f pairFilter) bit(p Pair) (index uint64, mask byte) {
 	return uint64(p) * uint64(len(f)) >> 32, 1 << (p >> 13 & 7)
 }
 
-// addAll adds the pairs of some words, given the tail of the word before them, and returns the last one's.
-func (f pairFilter) addAll(previous uint32, folded []byte, spans []words.Span) uint32 {
-	text := unsafe.Pointer(&folded[0])
-	for _, span := range spans {
-		head, tail := edges(text, span)
-		index, mask := f.bit(pairOf(previous, head))
+func (f pairFilter) add(pairs []Pair) {
+	for _, p := range pairs {
+		index, mask := f.bit(p)
 		f[index] |= mask
-		previous = tail
 	}
-	return previous
 }
 
 func (f pairFilter) mayHold(pairs []Pair) bool {

@@ -19,6 +19,7 @@ type sieve struct {
 	chains  []chain
 	letters string // those of the chains, and white space
 	ascii   bool
+	anchor  anchor
 }
 
 // chain is fragments of the term that JSON stores as they are, with white space between them.
@@ -47,6 +48,7 @@ func (s *sieve) require(segments []string) {
 		}
 		open = len(fragments) > 0 && strings.HasSuffix(segment, fragments[len(fragments)-1])
 	}
+	s.anchor = anchorOf(s.chains)
 	s.ascii = utf8.RuneCountInString(s.letters) == len(s.letters)
 }
 
@@ -92,10 +94,10 @@ func (c chain) follow(i int, text []byte) (whole bool, resumes uint64) {
 		after := text[len(c[i].Text):]
 		rest := skipSpace(after)
 		// A field ends at a quote or a tag, and a number without either.
-		if len(rest) == 0 || rest[0] == '"' || rest[0] == '\\' || rest[0] == '<' || len(rest) == len(after) && text[len(c[i].Text)-1] <= '9' {
+		if mayEndField(rest) || len(rest) == len(after) && text[len(c[i].Text)-1] <= '9' {
 			resumes |= 1 << (i + 1)
 		}
-		if next := c[i+1].Text; len(rest) == len(after) || len(rest) == 0 || rest[0] != next[0] || !bytes.HasPrefix(rest, next) {
+		if next := c[i+1].Text; len(rest) == len(after) || !startsWith(rest, next) {
 			return false, resumes
 		}
 		text = rest
@@ -103,10 +105,19 @@ func (c chain) follow(i int, text []byte) (whole bool, resumes uint64) {
 	return true, resumes
 }
 
-// mayStartField reports whether a place comes after a quote or a tag, or could be a number's.
+// mayEndField reports whether text starts with a tag, or with a quote that does not close a field's name.
+func mayEndField(text []byte) bool {
+	if len(text) == 0 || text[0] == '<' {
+		return true
+	}
+	return (text[0] == '"' || text[0] == '\\') && !bytes.HasPrefix(bytes.TrimLeft(text, `\`), []byte(`":`))
+}
+
+// mayStartField reports whether a place comes after a quote or a tag, either perhaps escaped, or could be a number's.
 func mayStartField(line []byte, at int) bool {
 	before := trimSpace(line[:at])
-	return line[at] <= '9' || len(before) == 0 || before[len(before)-1] == '"' || before[len(before)-1] == '>' || bytes.HasSuffix(before, []byte(`\u003e`))
+	_, escaped := escapedAt(before[max(0, len(before)-escapeSize):])
+	return line[at] <= '9' || len(before) == 0 || before[len(before)-1] == '"' || before[len(before)-1] == '>' || escaped
 }
 
 // trimSpace is skipSpace at the other end.
@@ -154,11 +165,16 @@ func (s *sieve) weighEscapes(line []byte) (matters, opaque bool) {
 		if r, ok := escapedAt(line[at:]); r == 0x1b {
 			return true, true
 		} else if ok && !matters {
-			folded := words.Fold(nil, string(r))
-			matters = r >= utf8.RuneSelf && !s.ascii || utf16.IsSurrogate(r) || len(folded) == 0 || bytes.ContainsAny(folded, s.letters)
+			matters = s.matters(r)
 		}
 	}
 	return matters, false
+}
+
+func (s *sieve) matters(r rune) bool {
+	var room [32]byte
+	folded := words.Fold(room[:0], string(r))
+	return r == 0x1b || r >= utf8.RuneSelf && !s.ascii || utf16.IsSurrogate(r) || len(folded) == 0 || bytes.ContainsAny(folded, s.letters)
 }
 
 const escapeSize = len(`\u0000`)

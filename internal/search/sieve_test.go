@@ -1,6 +1,7 @@
 package search
 
 import (
+	"strings"
 	"testing"
 
 	"skein/internal/words"
@@ -36,11 +37,19 @@ func TestSieve(t *testing.T) {
 		{"red fox", `{"text":"red, '\\u2028' \u00e9 \ud83e\udd8a fox"}`, false},
 		{"red red red", `{"text":"a red red, a red red."}`, false},
 		{"red fox runs", `{"text":"a red fox, a fox runs"}`, false},
+		{"red fox", `{"text":"RÉD FOX"}`, true},
+		{"a red fox", `{"text":"A\tred  FOX"}`, true},
+		{"red fox", `{"text":"red\u003C/out\u003E\u003Cerr\u003Efox"}`, true},
+		{"red fox", `{"red":"fox"}`, false},
 		{"red fox", `{"text":"a fox that is red"}`, false},
 		{"red fox", `{"text":"red, fox \u2014 \u0000"}`, false},
 	} {
-		if got := textTerm(c.phrase).sieve.passes(words.Fold(nil, c.line)); got != c.passes {
-			t.Errorf("%q in %s: passes is %v", c.phrase, c.line, got)
+		s := textTerm(c.phrase).sieve
+		for offset := range 20 {
+			line := strings.Repeat(" ", offset) + c.line + strings.Repeat(" ", offset*offset%23)
+			if got := s.suspects([]byte(line)) && s.passes(words.Fold(nil, line)); got != c.passes {
+				t.Fatalf("%q in %q: passes is %v", c.phrase, line, got)
+			}
 		}
 	}
 }

@@ -99,6 +99,9 @@ func (r *reader) sifter(p *place) func(line []byte) bool {
 		}
 	}
 	return func(line []byte) bool {
+		if !slices.ContainsFunc(sieves, func(s *sieve) bool { return s.suspects(line) }) {
+			return false
+		}
 		r.folded = words.Fold(r.folded[:0], unsafe.String(unsafe.SliceData(line), len(line)))
 		return slices.ContainsFunc(sieves, func(s *sieve) bool { return s.passes(r.folded) })
 	}

@@ -18,9 +18,12 @@ type Needle struct {
 	rarest, next int
 }
 
+// Rarity ranks a byte of folded text. The least common are all 255.
+func Rarity(b byte) int { return int(uint8(strings.IndexByte(byRarity, b))) }
+
 // NewNeedle prepares to find text, which must not be empty.
 func NewNeedle(text string) Needle {
-	rarity := func(i int) uint { return uint(strings.IndexByte(byRarity, text[i])) } // unlisted is greatest
+	rarity := func(i int) int { return Rarity(text[i]) }
 	n := Needle{Text: []byte(text)}
 	for i := range len(text) {
 		if rarity(i) > rarity(n.rarest) {
