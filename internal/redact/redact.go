@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Mask gives another answer for some text. Caches of masked text include it.
-const Version = 5
+const Version = 6
 
 const marker = "[REDACTED:"
 

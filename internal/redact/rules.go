@@ -71,6 +71,7 @@ func rules() []rule {
 	word("password", followingString, "identified by ", 10)
 	word("bearer-token", bearer, "bearer ", 0)
 	word("authorization", authorization, "authorization", 5)
+	word("cookie", cookies, "cookie", 2)
 
 	word("password", assigned(certain), "password", 2)
 	word("password", assigned(certain), "passwd", 2)

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // prefixed finds a token whose prefix occurs in nothing else.
 func prefixed(minBody int, body class) finder {
@@ -134,4 +137,40 @@ func authorization(text string, name span) span {
 		}
 	}
 	return credentialAt(text, i, func(s string) bool { return len(s) >= 20 && looksRandom(s) })
+}
+
+// cookies finds the random values in a Cookie or Set-Cookie header, from the first to the last.
+func cookies(text string, name span) (secret span) {
+	i := name.end + quoteAt(text, name.end)
+	if oneOf(byteAt(text, i), ":=,") {
+		i++
+	}
+	i = blank.peek(text, i)
+	for i += quoteAt(text, i); i < max(name.end, secret.end)+4*window; i = blank.peek(text, i+1) {
+		sign := (base64URL | dot).peek(text, i)
+		if sign == i || byteAt(text, sign) != '=' {
+			break
+		}
+		start := sign + 1 + quoteAt(text, sign+1)
+		value := credentialAt(text, start, func(string) bool { return !blank.at(text, start) && isSessionValue(text, start) })
+		if i = start; value.end > 0 {
+			secret, i = span{cmp.Or(secret.start, start), value.end}, value.end
+		}
+		for end := i + window; i < min(end, len(text)) && !oneOf(text[i], ";\n"); {
+			i++
+		}
+		if byteAt(text, i) != ';' {
+			break
+		}
+	}
+	return secret
+}
+
+// isSessionValue allows for a short prefix in percent-encoding, as in s%3A.
+func isSessionValue(text string, start int) bool {
+	end := credential.peek(text, start)
+	if byteAt(text, end) == '%' {
+		end = credential.peek(text, end+1)
+	}
+	return end-start >= 16 && looksRandom(text[start:end])
 }
