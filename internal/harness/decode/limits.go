@@ -15,9 +15,13 @@ const (
 	MaxUnpacked = 8 << 30   // from one compressed transcript
 )
 
+// unpackLimit is less for a small file, so that one which would unpack almost endlessly is refused in a second.
+func unpackLimit(packed int64) int64 { return min(512<<20+100*packed, MaxUnpacked) }
+
 var (
 	errLongLine   = fmt.Errorf("a line is longer than the limit of %d MB", MaxLine>>20)
 	errManyValues = fmt.Errorf("a record has more than the limit of %d million values", MaxValues>>20)
+	errUnpacked   = fmt.Errorf("it unpacks to more than the limit of 512 MB plus 100 times its size, or of %d GB", MaxUnpacked>>30)
 	errDeep       = errors.New("nested more than 300 levels deep") // the parser's own limit
 	errInvalid    = errors.New("not valid JSON")
 )

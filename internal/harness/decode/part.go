@@ -55,20 +55,24 @@ func (p Part) open(offset int64) (io.ReadCloser, error) {
 		return nil, err
 	}
 	length := p.Length
-	if length < 0 && p.compressed() {
-		length = MaxUnpacked
-	} else if length < 0 {
+	if length < 0 {
 		length = math.MaxInt64
 	}
 	if !p.compressed() {
 		return readCloser{io.NewSectionReader(file, offset, max(length-offset, 0)), func() { file.Close() }}, nil
 	}
+	info, err := file.Stat()
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	limit := unpackLimit(info.Size())
 	unpacker := unpackers.Get().(*zstd.Decoder)
 	if err := unpacker.Reset(file); err != nil {
 		file.Close()
 		return nil, err
 	}
-	input := readCloser{&limited{unpacker, length, p.Length < 0}, func() { unpackers.Put(unpacker); file.Close() }}
+	input := readCloser{&limited{unpacker, min(length, limit), length > limit}, func() { unpackers.Put(unpacker); file.Close() }}
 	_, _ = io.CopyN(io.Discard, input, offset) // an error here comes again with the first read
 	return input, nil
 }
@@ -88,7 +92,7 @@ type limited struct {
 
 func (l *limited) Read(buf []byte) (int, error) {
 	if l.left == 0 && l.refuse {
-		return 0, fmt.Errorf("it unpacks to more than the limit of %d GB", MaxUnpacked>>30)
+		return 0, errUnpacked
 	} else if l.left == 0 {
 		return 0, io.EOF
 	}

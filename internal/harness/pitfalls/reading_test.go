@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"skein/internal/core"
 	"skein/internal/harness"
 	"skein/internal/harness/decode"
@@ -46,6 +48,15 @@ func TestHugeFiles(t *testing.T) {
 	if used := allocated(func() { h.equal("prompts", h.only().Summary().Prompts, 2) }); used > size/2 {
 		t.Errorf("reading %d bytes allocated %d", size, used)
 	}
+}
+
+func TestAnArchivePastTheLimitKeepsItsStart(t *testing.T) {
+	h := newHome(t)
+	h.Write(rollout+".zst", codex(typed("before")))
+	frame := zstd.EncodeTo(nil, []byte(strings.Repeat(`{"type":"world_state","payload":"`+strings.Repeat("x", 1<<20)+"\"}\n", 32)))
+	h.Append(rollout+".zst", strings.Repeat(string(frame), 300))
+	h.wantTitles("before")
+	h.wantFaults("cannot be unpacked: it unpacks to more than the limit of 512 MB plus 100 times its size, or of 8 GB")
 }
 
 func TestHeadAndTailWindows(t *testing.T) {
