@@ -118,15 +118,10 @@ func bearer(text string, scheme span) span {
 
 // authorization finds the value of an Authorization header, after its scheme if it has one.
 func authorization(text string, name span) span {
-	i := name.end + quoteAt(text, name.end)
-	if byteAt(text, i) == ']' {
-		i++
-	}
-	if i = blank.peek(text, i); !oneOf(byteAt(text, i), ":=,") {
+	i, separated := valueOfHeader(text, name)
+	if !separated {
 		return span{}
 	}
-	i = blank.peek(text, i+1)
-	i += quoteAt(text, i)
 	scheme := letter.peek(text, i)
 	for _, known := range [...]string{"bearer", "basic", "token", "bot", "apikey", "negotiate", "ntlm"} {
 		if strings.EqualFold(text[i:scheme], known) && blank.at(text, scheme) {
@@ -141,29 +136,38 @@ func authorization(text string, name span) span {
 
 // cookies finds the random values in a Cookie or Set-Cookie header, from the first to the last.
 func cookies(text string, name span) (secret span) {
-	i := name.end + quoteAt(text, name.end)
-	if oneOf(byteAt(text, i), ":=,") {
-		i++
-	}
-	i = blank.peek(text, i)
-	for i += quoteAt(text, i); i < max(name.end, secret.end)+4*window; i = blank.peek(text, i+1) {
+	const longest, mostPlain = 4096, 32 // the bytes of one cookie, and how many in a row may hold no secret
+	i, _ := valueOfHeader(text, name)
+	for plain := 0; plain < mostPlain; i, plain = blank.peek(text, i+1), plain+1 {
 		sign := (base64URL | dot).peek(text, i)
-		if sign == i || byteAt(text, sign) != '=' {
+		if sign == i || !oneOf(byteAt(text, sign), "=;") {
 			break
 		}
-		start := sign + 1 + quoteAt(text, sign+1)
-		value := credentialAt(text, start, func(string) bool { return !blank.at(text, start) && isSessionValue(text, start) })
-		if i = start; value.end > 0 {
-			secret, i = span{cmp.Or(secret.start, start), value.end}, value.end
+		if i = sign; text[sign] == '=' {
+			i += 1 + quoteAt(text, sign+1)
 		}
-		for end := i + window; i < min(end, len(text)) && !oneOf(text[i], ";\n"); {
-			i++
+		if isSessionValue(text, i) {
+			value := credentialAt(text, i, func(string) bool { return true })
+			secret, i, plain = span{cmp.Or(secret.start, i), value.end}, value.end, 0
 		}
-		if byteAt(text, i) != ';' {
+		rest, _, more := strings.Cut(upTo(text, i+longest)[i:], ";")
+		if i += len(rest); !more || strings.Contains(rest, "\n") {
 			break
 		}
 	}
 	return secret
+}
+
+// valueOfHeader passes over what may stand between a header's name and its value, in HTTP, JSON or code.
+func valueOfHeader(text string, name span) (i int, separated bool) {
+	if i = name.end + quoteAt(text, name.end); byteAt(text, i) == ']' {
+		i++
+	}
+	i = blank.peek(text, i)
+	if separated = oneOf(byteAt(text, i), ":=,"); separated {
+		i = blank.peek(text, i+1)
+	}
+	return i + quoteAt(text, i), separated
 }
 
 // isSessionValue allows for a short prefix in percent-encoding, as in s%3A.
