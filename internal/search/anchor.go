@@ -71,6 +71,9 @@ func (c chain) mayPass(i int, line []byte, at int) bool {
 		return false
 	}
 	for ; i > 0 && !mayStartField(line, at); i-- {
+		if before := c[i-1].Text; len(before) == 1 && isEscapedSpace(before[0]) { // going back, it looks like white space
+			return true
+		}
 		end := len(trimSpace(line[:at]))
 		if start := end - len(c[i-1].Text); end == at || start < 0 || !startsWith(line[start:], c[i-1].Text) {
 			return false

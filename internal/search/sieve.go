@@ -105,12 +105,14 @@ func (c chain) follow(i int, text []byte) (whole bool, resumes uint64) {
 	return true, resumes
 }
 
-// mayEndField reports whether text starts with a tag, or with a quote that does not close a field's name.
+// mayEndField reports whether text starts with a tag, or with a quote that may close a string that is searched.
+// A field's name is one only where it names an object, as a changed file's path does.
 func mayEndField(text []byte) bool {
 	if len(text) == 0 || text[0] == '<' {
 		return true
 	}
-	return (text[0] == '"' || text[0] == '\\') && !bytes.HasPrefix(bytes.TrimLeft(text, `\`), []byte(`":`))
+	value, isName := bytes.CutPrefix(bytes.TrimLeft(text, `\`), []byte(`":`))
+	return (text[0] == '"' || text[0] == '\\') && (!isName || bytes.HasPrefix(skipSpace(value), []byte("{")))
 }
 
 // mayStartField reports whether a place comes after a quote or a tag, either perhaps escaped, or could be a number's.

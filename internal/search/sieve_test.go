@@ -1,6 +1,9 @@
 package search
 
 import (
+	"encoding/json"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +43,8 @@ func TestSieve(t *testing.T) {
 		{"red fox", `{"text":"RÉD FOX"}`, true},
 		{"a red fox", `{"text":"A\tred  FOX"}`, true},
 		{"red fox", `{"text":"red\u003C/out\u003E\u003Cerr\u003Efox"}`, true},
+		{`\n red fox`, `{"text":"%s\\n red fox"}`, true},
+		{"red.md fox", `{"changes":{"/red.md": {"content":"fox"}}}`, true},
 		{"red fox", `{"red":"fox"}`, false},
 		{"red fox", `{"text":"a fox that is red"}`, false},
 		{"red fox", `{"text":"red, fox \u2014 \u0000"}`, false},
@@ -50,6 +55,26 @@ func TestSieve(t *testing.T) {
 			if got := s.suspects([]byte(line)) && s.passes(words.Fold(nil, line)); got != c.passes {
 				t.Fatalf("%q in %q: passes is %v", c.phrase, line, got)
 			}
+		}
+	}
+}
+
+func TestEveryStretchOfAStoredTextPassesItsSieve(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{" ", " ", " ", "\n", "\t", `\`, `\`, `"`, `":`, "<", "n", "t", "u", "u00e9", "7", "red", "Fox", "É", "\u2028", "→", "字"}
+	for range 20_000 {
+		var text []rune
+		for range 14 {
+			text = append(text, []rune(pieces[random.IntN(len(pieces))])...)
+		}
+		line, _ := json.Marshal(string(text))
+		if random.IntN(3) == 0 {
+			line, _ = json.Marshal(string(line))
+		}
+		ends := []int{random.IntN(len(text)), random.IntN(len(text))}
+		term := textTerm(string(text[slices.Min(ends):slices.Max(ends)]))
+		if term != nil && (!term.sieve.suspects(line) || !term.sieve.passes(words.Fold(nil, string(line)))) {
+			t.Fatalf("%q is ruled out of %s", term.typed, line)
 		}
 	}
 }
