@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"os"
@@ -57,7 +56,7 @@ func (c *cache) write(name string, memos []memo, rows []*Transcript) error {
 	bodies, places := make([]byte, lengthSize, room), make(map[*Transcript]uint64, len(rows))
 	for _, t := range slices.SortedFunc(slices.Values(rows), func(a, b *Transcript) int { return cmp.Compare(b.lastActive, a.lastActive) }) {
 		places[t] = uint64(len(bodies))
-		bodies = append(bodies, t.data...)
+		bodies = append(bodies, c.own(t.data)...)
 	}
 	runtime.KeepAlive(c)
 	binary.LittleEndian.PutUint64(bodies, uint64(len(bodies)-lengthSize))
@@ -72,5 +71,7 @@ func (c *cache) own(mapped []byte) []byte {
 	if c.once {
 		return mapped
 	}
-	return bytes.Clone(mapped)
+	copied := make([]byte, len(mapped))
+	safefile.Guard(func() { copy(copied, mapped) }) // what is missing fails its checksum
+	return copied
 }

@@ -52,8 +52,7 @@ func (x *Index) Lookup(terms ...Term) []Found {
 		found[i].Docs = slices.Repeat([]Presence{AsWord}, x.count)
 	}
 	var mu sync.Mutex
-	parallel.Each(x.segments, func(_ int, s *segment) {
-		defer s.rest()
+	x.scan(func(s *segment) {
 		for i, term := range terms {
 			docs := found[i].Docs[s.base : s.base+s.count()]
 			if !s.narrow(docs, term) {
@@ -67,6 +66,14 @@ func (x *Index) Lookup(terms ...Term) []Found {
 		}
 	})
 	return found
+}
+
+// scan visits the segments on all cores.
+func (x *Index) scan(visit func(*segment)) {
+	parallel.Each(x.segments, func(_ int, s *segment) {
+		s.guard(func() { visit(s) })
+		s.rest()
+	})
 }
 
 // Any reports whether any of the documents holds its term.
@@ -133,8 +140,7 @@ func (s *segment) lookup(piece Piece, found []Presence) (exact bool) {
 // for which it returns something. A word may come more than once, and both are called from several goroutines.
 func Words[T comparable](x *Index, holding []string, choose func(word []byte) T, visit func(chosen T, weight int)) {
 	var nothing T
-	parallel.Each(x.segments, func(_ int, s *segment) {
-		defer s.rest()
+	x.scan(func(s *segment) {
 		for _, text := range holding {
 			w, needle := s.walk(s.hex+1), words.NewNeedle(text)
 			for at := needle.Index(w.vocabulary, 0); at >= 0 && !s.damaged.Load(); {

@@ -66,16 +66,18 @@ func (x *Index) merge(inputs []*segment) {
 				live = append(live, r)
 			}
 		}
-		wordsOf := s.transpose(b, live)
-		for _, r := range live {
-			runs = extend(runs, run{key: r.key, first: len(b.docs), count: r.count})
-			for doc := r.first; doc < r.first+r.count; doc++ {
-				b.postings = append(b.postings, wordsOf[doc]...)
-				described := s.doc(doc)
-				described.pairs = slices.Clone(s.pairsOf(doc))
-				b.endDoc(described)
+		s.guard(func() {
+			wordsOf := s.transpose(b, live)
+			for _, r := range live {
+				runs = extend(runs, run{key: r.key, first: len(b.docs), count: r.count})
+				for doc := r.first; doc < r.first+r.count; doc++ {
+					b.postings = append(b.postings, wordsOf[doc]...)
+					described := s.doc(doc)
+					described.pairs = slices.Clone(s.pairsOf(doc))
+					b.endDoc(described)
+				}
 			}
-		}
+		})
 		s.rest()
 	}
 	if x.Damaged() {

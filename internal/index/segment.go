@@ -66,7 +66,10 @@ func (s *segment) code(c *wire.Codec) {
 }
 
 func (s *segment) attach(data []byte) {
-	s.mapped, s.classOf = false, sync.OnceValue(func() []byte { return bytes.Clone(s.read(s.classes, s.docs)) })
+	s.mapped, s.classOf = false, sync.OnceValue(func() (classes []byte) {
+		s.guard(func() { classes = bytes.Clone(s.read(s.classes, s.docs)) })
+		return classes
+	})
 	s.data, s.verified = data, make([]atomic.Bool, len(s.checksums)/4)
 	s.damaged.Store(len(data) != s.size)
 }
@@ -83,6 +86,14 @@ func (s *segment) open(path string) {
 func (s *segment) rest() {
 	if s.mapped {
 		safefile.Evict(s.data)
+	}
+	runtime.KeepAlive(s)
+}
+
+// guard runs what reads the segment. A file that was cut short meanwhile is damaged.
+func (s *segment) guard(read func()) {
+	if !safefile.Guard(read) {
+		s.damaged.Store(true)
 	}
 	runtime.KeepAlive(s)
 }
@@ -107,12 +118,13 @@ func (s *segment) read(from, to int) []byte {
 
 // fields returns a document's five numbers, and false if the segment is damaged.
 func (s *segment) fields(number int) (fields [docSize / 8]uint64, ok bool) {
-	data := s.read(s.docs+number*docSize, s.docs+(number+1)*docSize)
-	for i := range len(data) / 8 {
-		fields[i] = binary.LittleEndian.Uint64(data[8*i:])
-	}
-	runtime.KeepAlive(s)
-	return fields, data != nil
+	s.guard(func() {
+		data := s.read(s.docs+number*docSize, s.docs+(number+1)*docSize)
+		for i := range len(data) / 8 {
+			fields[i] = binary.LittleEndian.Uint64(data[8*i:])
+		}
+	})
+	return fields, !s.damaged.Load()
 }
 
 func (s *segment) doc(number int) Doc {

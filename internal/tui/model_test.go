@@ -280,6 +280,19 @@ func TestTheSideIsRemembered(t *testing.T) {
 	d.shows("No orchestrator has run")
 }
 
+func TestACacheThatIsCutShortWhileOpenStillAnswers(t *testing.T) {
+	d := newDriver(t, 80, 24, Options{})
+	d.lookAgain() // this one is of the files that the first wrote
+	d.look.LoadIndex()
+	segments, err := filepath.Glob(filepath.Join(d.Core.Env.CacheDir(), "index", "*.seg"))
+	d.check(err)
+	for _, path := range append(segments, filepath.Join(d.Core.Env.CacheDir(), "catalog")) {
+		d.check(os.Truncate(path, 0))
+	}
+	d.keys("Auckland")
+	d.selects("Flaky invoice")
+}
+
 func TestADamagedIndexStillAnswers(t *testing.T) {
 	d := newDriver(t, 80, 24, Options{})
 	segments, err := filepath.Glob(filepath.Join(d.Core.Env.CacheDir(), "index", "*.seg"))
