@@ -26,7 +26,7 @@ type folder struct {
 	used  bool
 }
 
-const foldersVersion = "folders 1"
+const foldersVersion = "folders 2"
 
 func loadFolders(dir string, once bool) *folders {
 	f := &folders{path: filepath.Join(dir, "folders")}

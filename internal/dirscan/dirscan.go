@@ -54,7 +54,7 @@ type Memory interface {
 }
 
 // Settling is how long a folder must have stayed the same to be remembered. A change within one tick
-// of a file system's clock would leave its stamp as it was, and the coarsest tick once a second.
+// of a file system's clock would leave its stamp as it was, and a tick can last a second.
 const Settling = 2 * time.Second
 
 // Join appends a name to a clean folder path, without filepath.Join's cleaning.

@@ -55,7 +55,7 @@ func recallNames(memory Memory, fd int, dir string) (string, error) {
 
 var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-// readNames returns, for each entry of a folder, a letter for its kind, its name and a NUL.
+// readNames returns, for each entry of a folder, a control byte for its kind, its name and a NUL.
 // unix.ParseDirent would drop the kind.
 func readNames(fd int) (string, error) {
 	buf := buffers.Get().(*[32 << 10]byte)
@@ -74,7 +74,7 @@ func readNames(fd int) (string, error) {
 			length := binary.NativeEndian.Uint16(entries[unsafe.Offsetof(layout.Reclen):])
 			name, _, _ := bytes.Cut(entries[unsafe.Offsetof(layout.Name):length], []byte{0})
 			if string(name) != "." && string(name) != ".." {
-				names.WriteByte('a' + entries[unsafe.Offsetof(layout.Type)])
+				names.WriteByte('\x10' + entries[unsafe.Offsetof(layout.Type)])
 				names.Write(name)
 				names.WriteByte(0)
 			}
@@ -88,7 +88,7 @@ func each(names string) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		for names != "" {
 			end := strings.IndexByte(names, 0)
-			if !yield(names[1:end], names[0] == 'a'+unix.DT_DIR) {
+			if !yield(names[1:end], names[0] == '\x10'+unix.DT_DIR) {
 				return
 			}
 			names = names[end+1:]

@@ -18,7 +18,7 @@ func statAt(fd int, name string, stat *unix.Stat_t) error {
 }
 
 // datesFolders reports whether a file system is known to change a folder's ctime with each name that comes or goes.
-// Those of other machines, and of other systems, may not.
+// Network and foreign file systems may not.
 func datesFolders(fd int) bool {
 	var system unix.Statfs_t
 	if unix.Fstatfs(fd, &system) != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // opening runs the model in a program. The program draws as soon as Init returns, and then not for a frame's
-// time. So Init waits for the first rows, which would else come after an empty frame.
+// time. So Init waits for the first rows, which would otherwise come after an empty frame.
 type opening struct {
 	*model
 	program *tea.Program

@@ -13,7 +13,8 @@ import (
 	"skein/internal/term"
 )
 
-// staleAfter is how long another row's preview may stay up, which spares quick ones a flicker.
+// staleAfter is how long another row's preview may stay up, or the first frame wait for its rows.
+// That spares quick ones a flicker.
 const staleAfter = 120 * time.Millisecond
 
 type preview struct {

@@ -32,6 +32,8 @@ func TestRememberedFoldersAreNeverStale(t *testing.T) {
 	h.Write(name("-gains", "aaaa0002"), user(2, "sibling"))
 	h.Write(name("-loses", "dead0003"), user(3, "deleted"))
 	h.Write(name("-renames", "aaaa0004"), user(4, "renamed"))
+	const key = "AKIA" + "Q3ST5VW7YZ2BC4DE"
+	h.Write(".claude/projects/-litters/"+key, "")
 	began := time.Now()
 	last := filepath.Dir(h.Write(name("-"+secret, "aaaa0005"), user(5, "secret folder")))
 	if isRemembered(h, last) && time.Since(began) < dirscan.Settling/2 {
@@ -44,7 +46,7 @@ func TestRememberedFoldersAreNeverStale(t *testing.T) {
 	remembered := func() string { return h.Snapshot(".cache")["/.cache/skein/folders"] }
 	h.wantTitles("secret folder", "renamed", "deleted", "sibling", "before")
 	first := remembered()
-	h.equal("a session's file, and the secret, in the cache", []bool{strings.Contains(first, "dead0003"), strings.Contains(first, secret)}, []bool{true, false})
+	h.equal("a session's file, and the secrets, in the cache", []bool{strings.Contains(first, "dead0003"), strings.Contains(first, secret), strings.Contains(first, key)}, []bool{true, false, false})
 	h.wantTitles("secret folder", "renamed", "deleted", "sibling", "before")
 	h.equal("the file after a look that found nothing new", remembered(), first)
 
