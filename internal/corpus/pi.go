@@ -52,11 +52,12 @@ type piBlock struct {
 
 type piWriter struct {
 	transcript
-	leaf string
+	leaf  string
+	taken map[string]bool // eight digits collide in a long session, and pi then draws again
 }
 
 func writePi(h *home, c *chat) error {
-	w := &piWriter{transcript: newTranscript(c)}
+	w := &piWriter{transcript: newTranscript(c), taken: map[string]bool{}}
 	header := piHeader{Type: "session", Version: 3, ID: c.ID, Timestamp: iso(c.start), CWD: c.CWD}
 	if c.parent != nil {
 		header.Parent = h.path(c.parent.file)
@@ -82,8 +83,11 @@ func writePi(h *home, c *chat) error {
 }
 
 func (w *piWriter) add(e piEntry) {
-	e.ID, e.Parent, e.Timestamp = w.hex(8), nullable(w.leaf), w.stamp()
-	w.leaf = e.ID
+	for e.ID == "" || w.taken[e.ID] {
+		e.ID = w.hex(8)
+	}
+	e.Parent, e.Timestamp = nullable(w.leaf), w.stamp()
+	w.leaf, w.taken[e.ID] = e.ID, true
 	w.line(e)
 }
 
