@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -26,11 +25,10 @@ func browserRows() []row {
 					return result{}, err
 				}
 			}
-			times := slices.Sorted(slices.Values(pick(typed)))
-			p95 := times[(len(times)*95+99)/100-1]
+			times := pick(typed)
 			return result{
-				value: milliseconds(p95), ratio: fmt.Sprintf("median %s, of %d keys", milliseconds(median(times)), len(times)),
-				target: milliseconds(limit) + ", " + megabytes(warmMemory), memory: megabytes(typed.memory), met: p95 <= limit && typed.memory <= warmMemory,
+				value: milliseconds(p95(times)), ratio: fmt.Sprintf("median %s, of %d keys", milliseconds(median(times)), len(times)),
+				target: milliseconds(limit) + ", " + megabytes(warmMemory), memory: megabytes(typed.memory), met: p95(times) <= limit && typed.memory <= warmMemory,
 			}, nil
 		}}
 	}

@@ -61,6 +61,14 @@ var (
 	}}
 )
 
+func (b *bench) measure(y yardstick) (time.Duration, error) {
+	p, err := b.launch(nil, y.argv(b)...)
+	if errors.Is(err, errNoMatch) && y.unit == scan.unit { // rg cannot see a compressed word
+		err = nil
+	}
+	return p.time, err
+}
+
 // A target is a time in yardsticks, and a limit on memory.
 type target struct {
 	times float64
@@ -82,8 +90,8 @@ func timed(name string, t target, work func(b *bench, run int) (process, error))
 		var ours, theirs []time.Duration
 		var peak int64
 		for run := first; run <= runs; run++ {
-			unit, err := b.launch(nil, t.argv(b)...)
-			if err != nil && (!errors.Is(err, errNoMatch) || t.unit != scan.unit) { // rg cannot see a compressed word
+			unit, err := b.measure(t.yardstick)
+			if err != nil {
 				return result{}, err
 			}
 			p, err := work(b, run)
@@ -91,7 +99,7 @@ func timed(name string, t target, work func(b *bench, run int) (process, error))
 				return result{}, err
 			}
 			if run > 0 {
-				ours, theirs, peak = append(ours, p.time), append(theirs, unit.time), max(peak, p.memory)
+				ours, theirs, peak = append(ours, p.time), append(theirs, unit), max(peak, p.memory)
 			}
 		}
 		return t.judge(median(ours), median(theirs), peak), nil
@@ -119,4 +127,9 @@ func (t target) judge(ours, unit time.Duration, peak int64) result {
 func median(times []time.Duration) time.Duration {
 	slices.Sort(times)
 	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
+}
+
+func p95(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[(len(times)*95+99)/100-1]
 }

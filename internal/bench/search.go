@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // The text of every corpus is Go source, so these are common in all of them.
@@ -18,6 +19,7 @@ const (
 	commonWord   = "return"
 	commonPhrase = "if err != nil"
 	rarePhrase   = "the is of to if for the"
+	commonest    = "the if a is to return func err of for nil in and type int string this not that go"
 )
 
 func searchRows() []row {
@@ -44,6 +46,7 @@ func searchRows() []row {
 			return b.user.findCommon(`"`+commonPhrase+`"`, commonPhrase)
 		}),
 		timed("`search`, a rare phrase of very common words", target{times: 4, yardstick: scan, memory: warmMemory}, findRarePhrase),
+		{"`search`, random phrases of the commonest words, p95", randomPhrases},
 		timed("`search` after the big session grew by a turn", walks(3), findAfterGrowth),
 		{"cache size after `search`", cacheSize},
 		{"planted words found by `search`", wordsFound},
@@ -71,6 +74,10 @@ func (u *user) findCommon(query, text string) (process, error) {
 	if want := min(20, len(u.truth.Sessions)/10); err == nil && len(found) < want {
 		err = fmt.Errorf("%d sessions match %s, want at least %d", len(found), query, want)
 	}
+	return p, cmp.Or(err, eachShows(found, text))
+}
+
+func eachShows(found []reported, text string) (err error) {
 	for _, r := range found {
 		shown := ""
 		for _, match := range r.Matches {
@@ -78,7 +85,38 @@ func (u *user) findCommon(query, text string) (process, error) {
 		}
 		err = cmp.Or(err, mentions([]byte(strings.Join(strings.Fields(strings.ToLower(shown)), " ")), text))
 	}
-	return p, err
+	return err
+}
+
+// randomPhrases tries ten phrases of two to four words for each run. Most are rare, and the index helps least with them.
+func randomPhrases(b *bench) (result, error) {
+	if _, err := b.user.find(b.needle(0).Word, b.needle(0).ID); err != nil {
+		return result{}, err
+	}
+	random, words := rand.New(rand.NewPCG(b.corpus.Seed, 1)), strings.Fields(commonest)
+	var ours, theirs []time.Duration
+	var peak int64
+	for range b.runs {
+		unit, err := b.measure(scan)
+		if theirs = append(theirs, unit); err != nil {
+			return result{}, err
+		}
+		for range 10 {
+			phrase := make([]string, 2+random.IntN(3))
+			for i := range phrase {
+				phrase[i] = words[random.IntN(len(words))]
+			}
+			text := strings.Join(phrase, " ")
+			found, p, err := b.user.search(`"` + text + `"`)
+			if err = cmp.Or(eachShows(found, text), err); err != nil && !errors.Is(err, errNoMatch) {
+				return result{}, err
+			}
+			ours, peak = append(ours, p.time), max(peak, p.memory)
+		}
+	}
+	r := target{times: 4, yardstick: scan, memory: warmMemory}.judge(p95(ours), median(theirs), peak)
+	r.ratio += fmt.Sprintf("; of %d, median %s and slowest %s", len(ours), milliseconds(median(ours)), milliseconds(slices.Max(ours)))
+	return r, nil
 }
 
 // findRarePhrase has the big session say the phrase, because a given corpus may not.
