@@ -2,63 +2,122 @@ package pitfalls
 
 import (
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"skein/internal/dirscan"
+	"skein/internal/catalog"
+	"skein/internal/core"
+	"skein/internal/session"
 )
 
-// offered is a dirscan.Memory that recalls nothing, and notes whether it was given anything.
-type offered bool
-
-func (*offered) Recall(uint64) (string, bool) { return "", false }
-func (o *offered) Keep(uint64, string)        { *o = true }
-
-func isRemembered(h *home, folder string) bool {
-	var kept offered
-	_, err := dirscan.ListWith(&kept, folder, func(string) bool { return true })
-	h.Check(err)
-	return bool(kept)
+func TestLossyFolderNames(t *testing.T) {
+	h := newHome(t)
+	h.Write(".claude/projects/-a-b/"+id+".jsonl", user(1, "one", in("/a-b")))
+	h.Write(".claude/projects/-a-b/"+otherID+".jsonl", user(0, "two", in("/a/b")))
+	sessions := h.list(core.Filter{})
+	h.equal("folders", []string{sessions[0].CWD, sessions[1].CWD}, []string{"/a-b", "/a/b"})
 }
 
-func TestRememberedFoldersAreNeverStale(t *testing.T) {
-	t.Parallel()
-	const secret = "ghp-0123456789abcdefghijklmnopqrstuvwxyz" // as Claude Code spells a folder that is named ghp_…
+func TestHashedFolderNames(t *testing.T) {
 	h := newHome(t)
-	name := func(project, id string) string { return ".claude/projects/" + project + "/" + id + ".jsonl" }
-	h.Write(name("-grows", "aaaa0001"), user(1, "before"))
-	h.Write(name("-gains", "aaaa0002"), user(2, "sibling"))
-	h.Write(name("-loses", "dead0003"), user(3, "deleted"))
-	h.Write(name("-renames", "aaaa0004"), user(4, "renamed"))
-	const key = "AKIA" + "Q3ST5VW7YZ2BC4DE"
-	h.Write(".claude/projects/-litters/"+key, "")
-	began := time.Now()
-	last := filepath.Dir(h.Write(name("-"+secret, "aaaa0005"), user(5, "secret folder")))
-	if isRemembered(h, last) && time.Since(began) < dirscan.Settling/2 {
-		t.Error("a folder that has just changed was remembered")
-	}
-	time.Sleep(dirscan.Settling + 50*time.Millisecond) // nothing can set a folder's ctime back
-	if !isRemembered(h, last) {
-		t.Skip("this file system's folders are always read")
-	}
-	remembered := func() string { return h.Snapshot(".cache")["/.cache/skein/folders"] }
-	h.wantTitles("secret folder", "renamed", "deleted", "sibling", "before")
-	first := remembered()
-	h.equal("a session's file, and the secrets, in the cache", []bool{strings.Contains(first, "dead0003"), strings.Contains(first, secret), strings.Contains(first, key)}, []bool{true, false, false})
-	h.wantTitles("secret folder", "renamed", "deleted", "sibling", "before")
-	h.equal("the file after a look that found nothing new", remembered(), first)
+	hash := session.FolderHash("/app")
+	h.Write(".gemini/tmp/"+hash+"/chats/session-1.json",
+		`{"sessionId":"g1","projectHash":"`+hash+`","messages":[{"id":"m","type":"user","content":"hi","timestamp":"2025-04-01T00:00:00Z"}]}`)
+	h.equal("folder", h.only().CWD, "")
+	_, err := h.plan(core.LaunchOptions{})
+	h.refused(err, "--dir")
 
-	h.Append(name("-grows", "aaaa0001"), `{"type":"ai-title","aiTitle":"after"}`+"\n")
-	h.Write(name("-gains", "aaaa0006"), user(6, "new"))
-	h.touch(".claude/projects/-gains", 0)
-	h.Check(os.Remove(h.Path(name("-loses", "dead0003"))))
-	h.Check(os.Rename(h.Path(name("-renames", "aaaa0004")), h.Path(name("-renames", "bbbb0004"))))
-	h.wantTitles("new", "secret folder", "renamed", "sibling", "after")
-	h.equal("the deleted session in the cache", strings.Contains(remembered(), "dead0003"), false)
+	h.Write(file, user(0, "another session names the folder"))
+	h.equal("folder", h.list(core.Filter{})[0].CWD, "/app")
+}
 
-	_, data, _ := strings.Cut(remembered(), "\n")
-	h.Write(".cache/skein/folders", strings.Replace(data, "aaaa0001", "aaaa0009", 1))
-	h.wantTitles("new", "secret folder", "renamed", "sibling", "after")
+func TestDirectoryChangesMidSession(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, user(0, "one", in(h.Dir))+user(1, "two", in(h.Path(".claude"))))
+	plan, err := h.plan(core.LaunchOptions{})
+	h.Check(err)
+	h.equal("folder", plan.Command.Dir, h.Dir)
+}
+
+func TestMovedOrDeletedProject(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, user(0, "hi", in(h.Path("gone"))))
+	_, err := h.plan(core.LaunchOptions{})
+	h.refused(err, h.Path("gone"), "--dir")
+	plan, err := h.plan(core.LaunchOptions{Dir: "."})
+	h.Check(err)
+	h.equal("folder", plan.Command.Dir, h.Dir)
+}
+
+func TestSymlinks(t *testing.T) {
+	h := newHome(t)
+	h.Write("real/projects/-app/"+id+".jsonl", user(0, "hi", in(h.Path("real"))))
+	h.Write(rollout, codex(typed("looped")))
+	for link, target := range map[string]string{
+		".claude": "real", "real/projects/twice": "real/projects/-app", "real/projects/loop": "real/projects/loop",
+		"real/projects/-app/dead.jsonl": "nowhere", ".codex/sessions/2025/up": ".codex/sessions",
+	} {
+		h.Check(os.Symlink(h.Path(target), h.Path(link)))
+	}
+	h.wantTitles("looped", "hi")
+	h.wantFaults()
+	h.equal("transcripts", len(h.open().Catalog.Transcripts), 2)
+	h.equal("sessions below the link", len(h.list(core.Filter{Dirs: []string{h.Path(".claude")}})), 1)
+}
+
+func TestWindowsAndWSLPaths(t *testing.T) {
+	h := newHome(t)
+	h.Write(file, user(0, "hi", in(`C:\Work\App`))+record("assistant", 1, `[{"type":"tool_use","name":"Edit","input":{"file_path":"src/a.go"}}]`))
+	s := h.only()
+	h.equal("folder, name and files", []any{s.CWD, s.FolderName(), s.Files()}, []any{`C:\Work\App`, "App", []string{`C:\Work\App\src\a.go`}})
+	for dir, want := range map[string]int{`c:\work`: 1, `C:/WORK/app/`: 1, `C:\Wo`: 0, ".": 0} {
+		h.equal("sessions below "+dir, len(h.list(core.Filter{Dirs: []string{dir}})), want)
+	}
+	_, err := h.plan(core.LaunchOptions{})
+	h.refused(err, `C:\Work\App`, "--dir")
+}
+
+func TestRelocatedStores(t *testing.T) {
+	for _, test := range []struct {
+		harness, fixture, from, to, variable, value string
+	}{
+		{"claude", "unlabelled", ".claude", "moved", "CLAUDE_CONFIG_DIR", "moved"},
+		{"codex", "bare", ".codex", "moved", "CODEX_HOME", "moved"},
+		{"copilot", "folders", ".copilot", "moved", "COPILOT_HOME", "moved"},
+		{"gemini", "log", ".gemini", "moved/.gemini", "GEMINI_CLI_HOME", "moved"},
+		{"opencode", "database", ".local/share/opencode", "moved/opencode", "XDG_DATA_HOME", "moved"},
+		{"opencode", "database", ".local/share/opencode/opencode.db", "moved/my #1?.sqlite", "OPENCODE_DB", "moved/my #1?.sqlite"},
+		{"opensre", "sessions", ".opensre", "moved", "OPENSRE_HOME", "moved"},
+		{"pi", "tree", ".pi/agent", "moved", "PI_CODING_AGENT_DIR", "moved"},
+		{"pi", "tree", ".pi/agent/sessions/--app--", "moved", "PI_CODING_AGENT_SESSION_DIR", "moved"},
+	} {
+		t.Run(test.variable, func(t *testing.T) {
+			h := newHome(t)
+			h.fixture(test.harness, test.fixture)
+			if test.to != "moved" {
+				h.Check(os.Mkdir(h.Path("moved"), 0o700))
+			}
+			h.Check(os.Rename(h.Path(test.from), h.Path(test.to)))
+			h.vars = []string{test.variable + "=" + h.Path(test.value)}
+			sessions := slices.DeleteFunc(h.list(core.Filter{}), func(s *catalog.Session) bool { return !strings.HasPrefix(s.Source.Path, h.Path("moved")) })
+			if len(sessions) == 0 {
+				t.Fatal("the store was not found")
+			}
+			details, err := h.open().Show(t.Context(), sessions[0])
+			h.Check(err)
+			if !strings.Contains(details.ResumeLine, h.Path("moved")) {
+				t.Errorf("the command would open another store: %s", details.ResumeLine)
+			}
+		})
+	}
+}
+
+func TestPiSessionDirOfAProject(t *testing.T) {
+	h := newHome(t)
+	h.fixture("pi", "older")
+	h.Write(".pi/settings.json", `{"sessionDir":"logs"}`)
+	h.Check(os.Mkdir(h.Path("logs"), 0o700))
+	h.Check(os.Rename(h.Path("flat/t_one.jsonl"), h.Path("logs/t_one.jsonl")))
+	h.wantTitles("lint it", "spell-check it")
 }
