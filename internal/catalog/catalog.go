@@ -70,7 +70,7 @@ func Open(options Options) *Catalog {
 	var kept []*Store
 	work.Go(c.cache.load)
 	if options.CacheDir != "" {
-		c.folders = loadFolders(options.CacheDir, options.Once)
+		c.folders = loadFolders(c.cache)
 		means.Names = c.folders
 	}
 	for _, h := range options.Harnesses {

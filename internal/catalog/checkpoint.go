@@ -97,7 +97,7 @@ func (c *cache) checkpoint(t *Transcript) *checkpoint {
 	return newCheckpoint()
 }
 
-// readFile may map the file only for a process that ends soon. A fold points into it, so it can never be released.
+// readFile may map the file only for a process that ends soon. What is decoded points into it, so it can never be released.
 func readFile(path string, mapped bool) (data []byte) {
 	if mapped {
 		data, _, _ = safefile.Map(path)

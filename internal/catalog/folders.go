@@ -14,6 +14,7 @@ import (
 // It has a file of its own, since names change far less often than transcripts.
 type folders struct {
 	path    string
+	version string // the cache's, which covers the mask that Keep goes by
 	mu      sync.Mutex
 	known   []folder
 	byStamp map[uint64]int
@@ -26,11 +27,9 @@ type folder struct {
 	used  bool
 }
 
-const foldersVersion = "folders 2"
-
-func loadFolders(dir string, once bool) *folders {
-	f := &folders{path: filepath.Join(dir, "folders")}
-	if data := readFile(f.path, once); wire.Open(data, foldersVersion, f.code) != nil {
+func loadFolders(c *cache) *folders {
+	f := &folders{path: filepath.Join(c.dir, "folders"), version: c.version}
+	if data := readFile(f.path, c.once); wire.Open(data, f.version, f.code) != nil {
 		f.known, f.changed = nil, len(data) > 0
 	}
 	f.byStamp = make(map[uint64]int, len(f.known))
@@ -79,5 +78,5 @@ func (f *folders) save() error {
 	if len(f.known) == 0 {
 		return os.RemoveAll(f.path)
 	}
-	return safefile.Replace(f.path, wire.Seal(nil, foldersVersion, f.code))
+	return safefile.Replace(f.path, wire.Seal(nil, f.version, f.code))
 }
