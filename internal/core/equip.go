@@ -88,12 +88,7 @@ func (c *Core) sweepLaunchFolders(fresh int64) {
 	}
 }
 
-// Recipient describes a launch's agent for delivery. Its transcript is as this Core saw it.
-func (c *Core) Recipient(l store.Launch) (deliver.Recipient, error) {
-	return RecipientOf(c.Env, l, c.Find(l.Session))
-}
-
-// RecipientOf is Recipient for a caller that has looked for the launch's session itself.
+// RecipientOf describes a launch's agent for delivery. s is its session, if it has a transcript.
 func RecipientOf(env osenv.Env, l store.Launch, s *catalog.Session) (deliver.Recipient, error) {
 	h, err := all.Find(l.Session.Harness)
 	to := deliver.Recipient{
