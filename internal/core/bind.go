@@ -46,10 +46,11 @@ func (c *Core) bindChildren() {
 }
 
 func (c *Core) couldBeChild(s *catalog.Session, l store.Launch) bool {
+	if s.Harness.Info().Name != l.Session.Harness || s.Origin.Kind != "" || KeyOf(s) == l.Origin.Parent {
+		return false
+	}
 	born := session.Later(s.Started(), s.Summary().ForkedAt)
-	if s.Harness.Info().Name != l.Session.Harness || s.Origin.Kind != "" || KeyOf(s) == l.Origin.Parent ||
-		born.Before(l.Started.Add(-clockSlack)) || born.After(l.Started.Add(bornWithin)) ||
-		catalog.Resolved(s.CWD) != catalog.Resolved(l.Dir) {
+	if born.Before(l.Started.Add(-clockSlack)) || born.After(l.Started.Add(bornWithin)) || catalog.Resolved(s.CWD) != catalog.Resolved(l.Dir) {
 		return false
 	}
 	if l.Origin.Kind != store.Fork && l.Origin.Kind != store.Branch {

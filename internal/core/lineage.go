@@ -186,11 +186,11 @@ func (v View) RelativeJSON(r *Relative) RelativeJSON {
 
 // withKin reads every transcript that could be a session's parent or child, and looks the session up again.
 func (c *Core) withKin(ctx context.Context, s *catalog.Session) (_ *catalog.Session, children []*catalog.Session, err error) {
-	key, started := KeyOf(s), s.Started()
+	key := KeyOf(s)
 	var kin []*catalog.Session
 	for _, other := range c.Catalog.Sessions() {
 		// An unread session is placed at the latest time that it could have.
-		if other.Harness == s.Harness && !other.LastActive.Before(started) || other == s.Parent || other.Origin.Parent == key {
+		if other.Harness == s.Harness && !other.LastActive.Before(s.Started()) || other == s.Parent || other.Origin.Parent == key {
 			kin = append(kin, other)
 		}
 	}

@@ -131,7 +131,8 @@ func (l look) describe(s *catalog.Session) string {
 	if s.State == catalog.Running {
 		state = "running"
 	}
-	facts := term.Dotted(s.LastActive.Local().Format("2006-01-02 15:04"), term.Plural(s.Summary().Prompts, "prompt"), state, l.Env.Tilde(l.View.Folder(s.CWD)), s.Summary().Branch)
+	summary := s.Summary()
+	facts := term.Dotted(s.LastActive.Local().Format("2006-01-02 15:04"), term.Plural(summary.Prompts, "prompt"), state, l.Env.Tilde(l.View.Folder(s.CWD)), summary.Branch)
 	title := term.Dotted(l.View.Line(s.Name), l.View.Title(s))
 	return "REF " + l.View.Label(shortRef(s)+" · "+term.Fit(facts, titleCells)) + "\n" + quote(term.Fit(title, titleCells))
 }

@@ -47,15 +47,17 @@ func classIn(t *catalog.Transcript, class index.Class) index.Class {
 // inheritedBefore returns the time before which a transcript's entries are also its parent's, in milliseconds.
 func inheritedBefore(t *catalog.Transcript) int64 {
 	s := t.Session
-	switch {
-	case t.IsHelper() || s.Parent == nil || s.Parent.Archived:
+	if t.IsHelper() || s.Parent == nil || s.Parent.Archived {
 		return 0
+	}
+	forkedAt := t.Summary().ForkedAt
+	switch {
 	case s.Origin.Kind != "": // skein made it, and may have dated the copies then
-		return session.Later(t.Summary().ForkedAt, s.Origin.Time.Add(time.Millisecond)).UnixMilli()
-	case t.Summary().ForkedAt.IsZero(): // it is known as a fork only by holding all of its parent
+		return session.Later(forkedAt, s.Origin.Time.Add(time.Millisecond)).UnixMilli()
+	case forkedAt.IsZero(): // it is known as a fork only by holding all of its parent
 		return s.Parent.LastEntry().UnixMilli() + 1
 	}
-	return t.Summary().ForkedAt.UnixMilli()
+	return forkedAt.UnixMilli()
 }
 
 // eachPlace visits the ranges that may hold a term. promise lasts only for the call.

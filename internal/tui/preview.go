@@ -127,8 +127,9 @@ func sessionHead(look core.Look, s *catalog.Session, o facts, query *search.Quer
 	case o.Kept:
 		kept = "kept"
 	}
+	summary := s.Summary()
 	head = append(head, dim(safetext.Line(term.Dotted(s.Host, kept, s.Harness.Info().Program+":"+s.ShortID, term.FitPath(look.Env.Tilde(look.View.Folder(s.CWD)), width/2),
-		s.Summary().Branch, term.Plural(s.Summary().Prompts, "prompt"), s.Summary().Model))))
+		summary.Branch, term.Plural(summary.Prompts, "prompt"), summary.Model))))
 	if descent := look.Descent(s); descent != "" && s.Host == "" {
 		head = append(head, dim("↰ "+descent))
 	}
